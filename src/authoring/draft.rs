@@ -12,9 +12,7 @@ const LONGEST: usize = 200;
 /// None if the line has no words to match.
 pub fn draft(line: &[u8]) -> Option<String> {
     let plain = Line::decode(line);
-    let mut record = plain.record();
-    record.read_body();
-    let decoded = unquote(record.message);
+    let decoded = unquote(plain.parsed().message);
     let message = String::from_utf8_lossy(&decoded[root::first_line(&decoded)]).into_owned();
     let message = without_keys(&message);
     let message = &message[..message.floor_char_boundary(LONGEST)];

@@ -3,99 +3,121 @@
 use super::{example_files, wrappers};
 use crate::{
     catalogue::{
-        language::pattern::{Block, Pattern},
-        load::problem::UnlocatedProblem,
+        language::pattern::{Block, Pattern, Test, Variant},
+        load::{entry::CatalogueEntry, problem::UnlocatedProblem},
     },
     model::id::PatternId,
     pipeline::scanner::Scanner,
-    report::{Confidence, Report, Verdict},
+    report::{Confidence, Finding, Report, Verdict},
 };
+
+/// What went wrong with an example, and a way to mend it.
+type Failure = (String, String);
+
+/// Scans the examples of one pattern.
+struct Trial<'a> {
+    scanner: &'a Scanner<'a>,
+    entry: &'a CatalogueEntry,
+    scans: usize,
+}
 
 /// How many scans were run, and which went wrong.
 pub fn test(scanner: &Scanner, position: PatternId) -> (usize, Vec<UnlocatedProblem>) {
     let entry = &scanner.catalogue.entries[position];
-    let (examples, mut scans, mut mistakes) = (&entry.pattern.examples, 0, Vec::new());
-    for (key, logs, must_match) in [("match", &examples.matches, true), ("near_miss", &examples.near_miss, false)] {
-        for (at, log) in logs.iter().enumerate() {
-            let is_wrapped = survives_wrapping(&entry.pattern)
-                && wrappers::is_bare(log)
-                && !needs_documents(scanner, &entry.pattern, log);
-            let wrappers = wrappers::ALL.iter().filter(|_| is_wrapped);
-            let forms = wrappers.map(|(name, wrap)| (format!(" inside {name}"), wrap(log)));
-            let wrong = [(String::new(), log.clone())].into_iter().chain(forms).find_map(|(inside, log)| {
-                scans += 1;
-                let report = scan(scanner, &log);
-                let found = report.findings.iter().find(|finding| finding.id == entry.id);
-                let others = report.findings.iter().map(|finding| finding.id.as_str()).collect::<Vec<_>>().join(", ");
-                match (must_match, found.is_some_and(|finding| finding.confidence != Confidence::Possible)) {
-                    (true, false) if found.is_some() => Some((
-                        format!("this example is only `possible`{inside}"),
-                        "add its supporting evidence to it".into(),
-                    )),
-                    (true, false) if others.is_empty() => Some((
-                        format!("this example does not match{inside}"),
-                        "a match sees the decoded message, without prefix or klog header".into(),
-                    )),
-                    (true, false) => Some((
-                        format!("this example does not match{inside}"),
-                        format!("it raises {others}, which may refine this pattern"),
-                    )),
-                    (false, true) => Some((
-                        format!("this near miss matches{inside}"),
-                        "make the match more exact, or add `unless`".to_owned(),
-                    )),
-                    _ => None,
-                }
-            });
-            mistakes.extend(
-                wrong.map(|(message, help)| UnlocatedProblem::new(format!("examples.{key}.{at}"), message, help)),
-            );
-        }
+    let (examples, mut trial, mut problems) = (&entry.pattern.examples, Trial { scanner, entry, scans: 0 }, Vec::new());
+    let mut note = |key: String, failure: Option<Failure>| {
+        problems.extend(failure.map(|(message, help)| UnlocatedProblem::new(key, message, help)));
+    };
+    for (at, log) in examples.matches.iter().enumerate() {
+        note(format!("examples.match.{at}"), trial.in_each_wrapper(log, Trial::must_match));
     }
-    scans += examples.confirmed.len() + examples.refuted.len();
-    mistakes.extend(unsettled(scanner, position));
+    for (at, log) in examples.near_miss.iter().enumerate() {
+        note(format!("examples.near_miss.{at}"), trial.in_each_wrapper(log, Trial::must_miss));
+    }
+    for (at, log) in examples.confirmed.iter().enumerate() {
+        note(format!("examples.confirmed.{at}"), trial.must_confirm(log));
+    }
+    for (at, log) in examples.refuted.iter().enumerate() {
+        note(format!("examples.refuted.{at}"), trial.must_refute(log));
+    }
     for (at, variant) in entry.pattern.variants.iter().enumerate() {
-        let Some(log) = &variant.example else { continue };
-        scans += 1;
-        let report = scan(scanner, log);
-        let found = report.findings.iter().find(|finding| finding.id == entry.id);
-        let fixed_words = variant.cause.split(['{', '}']).max_by_key(|words| words.len()).unwrap_or_default();
-        if !found.is_some_and(|finding| finding.cause.contains(fixed_words)) {
-            let help = match report.findings.first() {
-                Some(first) => format!("it gets \"{}\" ({})", found.unwrap_or(first).title, found.unwrap_or(first).id),
-                None => "it raises nothing".into(),
-            };
-            mistakes.push(UnlocatedProblem::new(
-                format!("variant.{at}.example"),
-                "this example does not get this wording",
-                help,
-            ));
-        }
+        note(format!("variant.{at}.example"), trial.must_be_worded_as(variant));
     }
-    (scans, mistakes)
+    (trial.scans, problems)
 }
 
-/// The examples that should confirm or refute the pattern, and do not.
-fn unsettled(scanner: &Scanner, position: PatternId) -> Vec<UnlocatedProblem> {
-    let (entry, mut mistakes) = (&scanner.catalogue.entries[position], Vec::new());
-    let confidence = |report: &Report| report.findings.iter().find(|it| it.id == entry.id).map(|it| it.confidence);
-    for (at, example) in entry.pattern.examples.confirmed.iter().enumerate() {
-        if confidence(&scan(scanner, example)) != Some(Confidence::Confirmed) {
-            let (message, help) =
-                ("this example does not confirm it", "it needs a match, and what a [[support]] asks for");
-            mistakes.push(UnlocatedProblem::new(format!("examples.confirmed.{at}"), message, help));
-        }
+impl Trial<'_> {
+    /// The first failure of the test, on the bare log or inside a wrapper.
+    fn in_each_wrapper(&mut self, log: &str, test: fn(&mut Self, &str) -> Option<Failure>) -> Option<Failure> {
+        let pattern = &self.entry.pattern;
+        let is_wrapped =
+            survives_wrapping(pattern) && wrappers::is_bare(log) && !needs_documents(self.scanner, pattern, log);
+        test(self, log).or_else(|| {
+            wrappers::ALL.iter().filter(|_| is_wrapped).find_map(|(name, wrap)| {
+                test(self, &wrap(log)).map(|(message, help)| (format!("{message} inside {name}"), help))
+            })
+        })
     }
-    for (at, example) in entry.pattern.examples.refuted.iter().enumerate() {
-        let report = scan(scanner, example);
-        let (message, help) = match (confidence(&report), report.verdict) {
+
+    fn must_match(&mut self, log: &str) -> Option<Failure> {
+        let report = self.scan(log);
+        let raised = report.findings.iter().map(|finding| finding.id.as_str()).collect::<Vec<_>>().join(", ");
+        let (message, help) = match self.confidence(&report) {
+            Some(Confidence::Possible) => ("is only `possible`", "add its supporting evidence to it".into()),
+            Some(_) => return None,
+            None if raised.is_empty() => {
+                ("does not match", "a match sees the decoded message, without prefix or klog header".into())
+            }
+            None => ("does not match", format!("it raises {raised}, which may refine this pattern")),
+        };
+        Some((format!("this example {message}"), help))
+    }
+
+    fn must_miss(&mut self, log: &str) -> Option<Failure> {
+        let report = self.scan(log);
+        (self.confidence(&report) > Some(Confidence::Possible))
+            .then(|| ("this near miss matches".into(), "make the match more exact, or add `unless`".into()))
+    }
+
+    fn must_confirm(&mut self, log: &str) -> Option<Failure> {
+        let report = self.scan(log);
+        let (message, help) = ("this example does not confirm it", "it needs a match, and what a [[support]] asks for");
+        (self.confidence(&report) != Some(Confidence::Confirmed)).then(|| (message.into(), help.into()))
+    }
+
+    fn must_refute(&mut self, log: &str) -> Option<Failure> {
+        let report = self.scan(log);
+        let (message, help) = match (self.confidence(&report), report.verdict) {
             (Some(_), _) => ("this example does not refute it", "it needs what an [[exclude]] asks for"),
-            (None, Verdict::Alarm) => continue,
+            (None, Verdict::Alarm) => return None,
             (None, _) => ("once it is refuted, nothing alarms", "add a fault that this pattern refines"),
         };
-        mistakes.push(UnlocatedProblem::new(format!("examples.refuted.{at}"), message, help));
+        Some((message.into(), help.into()))
     }
-    mistakes
+
+    fn must_be_worded_as(&mut self, variant: &Variant) -> Option<Failure> {
+        let report = self.scan(variant.example.as_ref()?);
+        let fixed_words = variant.cause.split(['{', '}']).max_by_key(|words| words.len()).unwrap_or_default();
+        let help = match self.own(&report).or(report.findings.first()) {
+            Some(found) if found.id == self.entry.id && found.cause.contains(fixed_words) => return None,
+            Some(found) => format!("it gets \"{}\" ({})", found.title, found.id),
+            None => "it raises nothing".into(),
+        };
+        Some(("this example does not get this wording".into(), help))
+    }
+
+    fn scan(&mut self, log: &str) -> Report {
+        self.scans += 1;
+        scan(self.scanner, log)
+    }
+
+    fn own<'r>(&self, report: &'r Report) -> Option<&'r Finding> {
+        report.findings.iter().find(|finding| finding.id == self.entry.id)
+    }
+
+    fn confidence(&self, report: &Report) -> Option<Confidence> {
+        self.own(report).map(|finding| finding.confidence)
+    }
 }
 
 fn scan(scanner: &Scanner, example: &str) -> Report {
@@ -110,13 +132,8 @@ fn needs_documents(scanner: &Scanner, pattern: &Pattern, example: &str) -> bool 
 
 /// A wrapper brings its own program, task and time, and makes one record of many.
 fn survives_wrapping(pattern: &Pattern) -> bool {
-    let is_free = |test: &crate::catalogue::language::pattern::Test| {
-        test.program.is_empty()
-            && test.task.is_none()
-            && test.as_regex().is_some()
-            && test.when.is_none()
-            && test.within.is_none()
-    };
+    let is_free =
+        |test: &Test| !test.is_scoped() && test.words().is_some() && test.when.is_none() && test.within.is_none();
     // A failed task is an outcome already.
     let mut tests = pattern
         .tests()

@@ -15,6 +15,9 @@ use crate::{
     pipeline::scanner::Scanner,
 };
 
+/// A fallback is tried on errors alone, so an anchor of a few bytes will do.
+const SHORTEST_OF_FALLBACK: usize = 4;
+
 /// An error fails `patterns check`, and a warning does not.
 pub enum Lint {
     Error(UnlocatedProblem),
@@ -155,8 +158,8 @@ fn weak_anchors(catalogue: &Catalogue, position: PatternId) -> Vec<UnlocatedProb
     let weak = RuleId::each(&catalogue.rules).filter_map(|(number, rule)| {
         let Purpose::Pattern { pattern, block, at } = rule.purpose else { return None };
         let (test, strength) = (catalogue.test(number), catalogue.anchors(number).strength());
-        // A fallback is tried on errors alone, so any few bytes will do.
-        let least = if catalogue.is_fallback(number) { 4 } else { SHORTEST };
+
+        let least = if catalogue.is_fallback(number) { SHORTEST_OF_FALLBACK } else { SHORTEST };
         (pattern == position && test.as_regex().is_some() && strength < least).then(|| {
             let key = format!("{}.{at}.{}", block.key(), if test.text.is_some() { "text" } else { "regex" });
             let help =

@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 
 use crate::{
-    catalogue::load::entry::CatalogueEntry, model::id::PatternId, pipeline::scanner::Scanner, report::Confidence,
+    catalogue::{language::pattern::Test, load::entry::CatalogueEntry},
+    model::id::PatternId,
+    pipeline::scanner::Scanner,
+    report::Confidence,
 };
 
 /// The share of the query's weight that a pattern must have words for.
@@ -75,7 +78,7 @@ fn by_words(entries: &[CatalogueEntry], query: &str) -> Vec<PatternId> {
 fn fields(entry: &CatalogueEntry) -> [String; 4] {
     let pattern = &entry.pattern;
     let names = [&entry.id, &pattern.title].into_iter().chain(pattern.bugs.iter().map(|bug| &bug.id));
-    let matched = pattern.matches.iter().filter_map(|test| test.text.as_ref().or(test.regex.as_ref()));
+    let matched = pattern.matches.iter().filter_map(Test::words);
     let texts: [Vec<&String>; 4] =
         [names.collect(), matched.collect(), vec![&pattern.cause], pattern.examples.matches.iter().collect()];
     texts.map(|texts| texts.into_iter().map(|text| stems(text)).collect())

@@ -29,5 +29,11 @@ impl From<String> for Failure {
     }
 }
 
+impl From<&str> for Failure {
+    fn from(message: &str) -> Self {
+        Self::Said(inert(message))
+    }
+}
+
 /// What each command returns.
 pub type CommandResult = Result<Exit, Failure>;

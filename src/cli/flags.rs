@@ -6,7 +6,10 @@ use clap::{Args, ValueEnum};
 
 use super::{console::output, exit::Failure};
 use crate::{
-    catalogue::{Catalogue, load::regex::REGEX_SIZE},
+    catalogue::{
+        Catalogue,
+        load::{entry::CatalogueEntry, regex::REGEX_SIZE},
+    },
     data::FACTS,
     model::{
         glob,
@@ -116,8 +119,7 @@ impl ScanFlags {
     /// The options of a scan. It warns of a flag that can have no effect.
     pub fn options(&self, catalogue: &Catalogue, threads: Option<NonZero<usize>>) -> Result<Options, Failure> {
         for glob in self.ignore.iter().cloned().map(glob::Glob::from) {
-            let mut ids = catalogue.entries.iter().flat_map(|entry| entry.pattern.aliases.iter().chain([&entry.id]));
-            if !ids.any(|id| glob.matches(id)) {
+            if !catalogue.entries.iter().flat_map(CatalogueEntry::names).any(|id| glob.matches(id)) {
                 output::warn(&format!("--ignore {glob} matches no pattern; `dejabug patterns list` shows the ids"));
             }
         }
@@ -127,7 +129,7 @@ impl ScanFlags {
         let since = self.since.map(|time| utc(time.stamp));
         let until = self.until.map(|time| utc(time.stamp) + if time.is_whole_day { DAY - 1 } else { 0 });
         if since.zip(until).is_some_and(|(since, until)| since > until) {
-            return Err("--since is after --until".to_owned().into());
+            return Err("--since is after --until".into());
         }
         let (limits, defaults) = (&self.limits, Options::default());
         Ok(Options {

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     catalogue::{Catalogue, Purpose, Rule},
     data::schema::facts::FactRule,
-    decode::line::{unquote::unquoted, words},
+    decode::line::{unquote::unquote, words},
     model::{
         id::{PatternId, RuleId},
         record::Level,
@@ -183,7 +183,7 @@ impl<'a> MatchCache<'a> {
     }
 
     fn read_anew(&mut self, message: Message, prefilter: &Prefilter) -> (Option<MessageMatches>, u32) {
-        let (catalogue, text) = (self.catalogue, unquoted(message.text));
+        let (catalogue, text) = (self.catalogue, unquote(message.text));
         if message.signal.is_none() && words::is_typed_search(&text) {
             return (None, 0);
         }

@@ -1,8 +1,8 @@
 //! The folder of `--reports`: one JSON report for each bundle.
 
 use std::{
-    fs, io,
-    io::Read,
+    fs,
+    io::{self, Read},
     os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
 };

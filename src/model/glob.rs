@@ -19,7 +19,7 @@ pub struct Glob {
 impl Glob {
     /// Whether it matches the whole name.
     pub fn matches(&self, name: &str) -> bool {
-        self.wildcards.as_ref().map_or(self.text == name, |wildcards| wildcards.matches(name))
+        self.wildcards.as_ref().map_or_else(|| self.text == name, |wildcards| wildcards.matches(name))
     }
 
     /// As it was written.

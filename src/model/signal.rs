@@ -1,4 +1,4 @@
-//! What is known of a record without reading its words.
+//! The kinds of failure that a pattern may match in place of words.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

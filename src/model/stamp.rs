@@ -11,7 +11,7 @@ use nom::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::text::{Parsed, parsed};
+use super::text::{Parsed, parsed, split_while};
 
 /// In seconds.
 pub const DAY: i64 = 86_400;
@@ -120,7 +120,7 @@ pub fn byte<const WANTED: u8>(input: &[u8]) -> Parsed<'_, ()> {
 pub fn time_of_day(input: &[u8]) -> Parsed<'_, i64> {
     let &[h, hh, b':', m, mm, b':', s, ss, ref rest @ ..] = input else { return parsed(None) };
     let rest = match rest {
-        [b'.' | b',', b'0'..=b'9', fraction @ ..] => after_digits(fraction),
+        [b'.' | b',', b'0'..=b'9', fraction @ ..] => split_while(fraction, |byte| byte.is_ascii_digit()).1,
         _ => rest,
     };
     parsed(match [[h, hh], [m, mm], [s, ss]].map(number) {
@@ -129,12 +129,6 @@ pub fn time_of_day(input: &[u8]) -> Parsed<'_, i64> {
         }
         _ => None,
     })
-}
-
-/// What follows the figures that the text opens with.
-#[inline]
-pub fn after_digits(text: &[u8]) -> &[u8] {
-    &text[text.iter().take_while(|byte| byte.is_ascii_digit()).count()..]
 }
 
 /// `Z`, `+05:30` or `-0500`, as seconds east of UTC.

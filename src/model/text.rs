@@ -9,6 +9,24 @@ pub fn parsed<T>(found: Option<(&[u8], T)>) -> Parsed<'_, T> {
     found.ok_or(nom::Err::Error(()))
 }
 
+/// The bytes that the text opens with for as long as they fit, and the rest.
+#[inline]
+pub fn split_while(text: &[u8], fits: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
+    text.split_at(text.iter().take_while(|&&byte| fits(byte)).count())
+}
+
+/// Whether the byte is a space or a tab.
+#[inline]
+pub fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t')
+}
+
+/// Whether the words stand anywhere in the text.
+#[inline]
+pub fn holds(text: &[u8], words: impl AsRef<[u8]>) -> bool {
+    memchr::memmem::find(text, words.as_ref()).is_some()
+}
+
 /// Letters, digits and these bytes.
 pub const fn byte_set(others: &[u8]) -> [bool; 256] {
     let (mut set, mut at) = ([false; 256], 0);

@@ -53,7 +53,6 @@ fn combine(known: Option<Claim>, other: Option<Claim>) -> Option<Claim> {
 }
 
 impl Versions {
-    /// Those that a pattern asks for, or that every report lists.
     fn new(facts: &[(FactSource, Fact)]) -> Self {
         let mut versions = Self::default();
         for (source, fact) in facts {
@@ -77,6 +76,7 @@ pub enum Known {
 }
 
 impl Facts {
+    /// Those that a pattern asks for, or that every report lists.
     pub fn new(case: &Case) -> Self {
         let components = case.catalogue.entries.iter().flat_map(|entry| &entry.outline.components).map(String::as_str);
         let wanted: BTreeSet<&str> = components.chain(FACTS.reported.iter().map(String::as_str)).collect();

@@ -79,7 +79,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::testing::seeded(256))]
         #[test]
         fn finds_what_a_search_through_all_finds(
             items in prop::collection::vec((0..3_u8, 0..50_i64, 0..20_i64), 0..40),

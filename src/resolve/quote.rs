@@ -12,7 +12,7 @@ use crate::{
 
 /// The sample's message, decoded to valid UTF-8.
 pub fn decoded(sample: &Sample) -> Vec<u8> {
-    let text = if sample.excerpt_root.is_some() { sample.text.clone() } else { unquote(&sample.text) };
+    let text = if sample.excerpt_root.is_some() { sample.text.clone() } else { unquote(&sample.text).into() };
     String::from_utf8(text)
         .map_or_else(|error| String::from_utf8_lossy(error.as_bytes()).as_bytes().to_vec(), String::into_bytes)
 }

@@ -31,6 +31,7 @@ proptest! {
     #[test]
     fn quoting_is_undone_at_any_depth(message in "[^\\\\#'\\x08\\x0c\\x1b]{0,40}", depth in 1..5) {
         let quote = |text: String, _| serde_json::to_string(&text).map(|it| it[1..it.len() - 1].to_owned()).unwrap();
-        prop_assert_eq!(unquote((0..depth).fold(message.clone(), quote).as_bytes()), message.as_bytes());
+        let quoted = (0..depth).fold(message.clone(), quote);
+        prop_assert_eq!(unquote(quoted.as_bytes()), message.as_bytes());
     }
 }

@@ -118,3 +118,12 @@ fn a_log_that_opens_somewhat_like_a_report_is_never_overwritten() {
         assert_eq!((ran.exit, fs::read_to_string(&log).unwrap()), (2, content));
     }
 }
+
+#[test]
+fn gaps_past_the_first_ten_are_counted_on_standard_error() {
+    let missing: Vec<String> = (0..13).map(|at| format!("no-such-log-{at}")).collect();
+    for command in ["--records", "--format=json", "fleet"] {
+        let ran = dejabug(&Vec::from_iter([command].into_iter().chain(missing.iter().map(String::as_str))), "");
+        assert_eq!((ran.exit, ran.err.lines().last()), (2, Some("error: 3 more could not be read")), "{command}");
+    }
+}

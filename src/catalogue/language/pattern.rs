@@ -310,6 +310,11 @@ impl Test {
         !self.program.is_empty() || self.task.is_some()
     }
 
+    /// Its text or its regex, as it was written.
+    pub fn words(&self) -> Option<&String> {
+        self.text.as_ref().or(self.regex.as_ref())
+    }
+
     /// What the test finds, as a regex; a signal has none.
     pub fn as_regex(&self) -> Option<String> {
         self.regex.clone().or_else(|| self.text.as_deref().map(regex_syntax::escape))

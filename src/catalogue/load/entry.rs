@@ -57,6 +57,11 @@ pub struct TestOutline {
 }
 
 impl CatalogueEntry {
+    /// Its id, and those that it had before.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.outline.aliases.iter().chain([&self.id])
+    }
+
     /// The entry in a file's text. `regex_size` is the limit on each regex.
     pub fn parse(id: String, file: &Path, source: &str, regex_size: u64) -> Result<Self, Box<Problem>> {
         let source = source.trim_start_matches('\u{feff}');

@@ -24,7 +24,6 @@ use crate::{
     render::{
         View,
         fleet::{Format, phrases},
-        wording::text::inert,
     },
 };
 
@@ -60,7 +59,7 @@ pub struct Args {
 /// Sweeps the bundles, or recalls their saved reports, and writes the summary.
 pub fn run(args: &Args) -> CommandResult {
     if args.bundles.iter().any(|bundle| bundle == Path::new("-")) {
-        return Err("fleet takes paths, not standard input; `dejabug -` scans a pipe".to_owned().into());
+        return Err("fleet takes paths, not standard input; `dejabug -` scans a pipe".into());
     }
     let saved = args.reports.as_deref().filter(|_| args.bundles.is_empty()).map(saved_reports).transpose()?;
     let destination = Destination::new(args.output.as_deref(), saved.as_ref().unwrap_or(&args.bundles))?;
@@ -72,7 +71,7 @@ pub fn run(args: &Args) -> CommandResult {
 
     let summary = if let Some(saved) = saved {
         if !fleet::has_usual_options(&scanner) {
-            return Err("options that change a diagnosis need the bundles, not only their reports".to_owned().into());
+            return Err("options that change a diagnosis need the bundles, not only their reports".into());
         }
         pool.install(|| fleet::recall(&saved))
     } else {
@@ -82,7 +81,7 @@ pub fn run(args: &Args) -> CommandResult {
         progress::show(&args.bundles, &scanner.options.progress, sweep)
     };
     if summary.bundles.is_empty() {
-        return Err("the only bundle is the folder of --reports; leave it out to summarise them".to_owned().into());
+        return Err("the only bundle is the folder of --reports; leave it out to summarise them".into());
     }
     let view = View {
         records_command: None,
@@ -93,10 +92,8 @@ pub fn run(args: &Args) -> CommandResult {
     destination.write(&format.render(&summary, view))?;
 
     // On a terminal the text summary has just said so.
-    if format != Format::Text || args.output.is_some() || !io::stdout().is_terminal() {
-        for gap in summary.gaps.iter().take(10) {
-            output::complain(&inert(&format!("error: {}", phrases::gap(gap))));
-        }
+    if format != Format::Text || destination.is_file() || !io::stdout().is_terminal() {
+        output::tell_gaps(summary.gaps.iter().map(phrases::gap));
     }
     Ok(exit(&summary, args.scan.fail_on_unexplained))
 }

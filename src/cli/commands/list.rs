@@ -1,7 +1,10 @@
 //! `dejabug patterns list`.
 
 use crate::{
-    catalogue::{language::pattern::KnownBug, load::entry::CatalogueEntry},
+    catalogue::{
+        language::pattern::{KnownBug, Test},
+        load::entry::CatalogueEntry,
+    },
     cli::{
         console::output,
         exit::Failure,
@@ -21,6 +24,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// List only those that mention this, in any case
     word: Option<String>,
     /// List only the bugs and risks of this version, such as openshift=4.18.5 (repeatable)
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_fact)]
@@ -72,7 +76,7 @@ pub fn text(args: &Args) -> Result<String, Failure> {
 
 fn mentions(entry: &CatalogueEntry, wanted: &str) -> bool {
     let pattern = &entry.pattern;
-    let matches = pattern.matches.iter().filter_map(|test| test.text.as_ref().or(test.regex.as_ref()));
+    let matches = pattern.matches.iter().filter_map(Test::words);
     let own = [&entry.id, &pattern.title, &pattern.cause].into_iter();
     own.chain(matches).chain(pattern.bugs.iter().map(|bug| &bug.id)).any(|text| text.to_lowercase().contains(wanted))
 }

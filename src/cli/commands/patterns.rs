@@ -30,6 +30,9 @@ use crate::{
     render::wording::text::counted,
 };
 
+/// How far `patterns new` reads for a line with words.
+const LONGEST_INPUT: u64 = 1 << 20;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// List the patterns, those that mention a word, or the bugs and risks of a version
@@ -74,8 +77,13 @@ fn new() -> Result<String, String> {
     if io::stdin().is_terminal() {
         return Err(usage());
     }
-    let mut lines = io::stdin().lock().take(1 << 20).split(b'\n').map_while(Result::ok);
-    lines.find_map(|line| draft::draft(line.trim_ascii())).ok_or_else(usage)
+    for line in io::stdin().lock().take(LONGEST_INPUT).split(b'\n') {
+        let line = line.map_err(|error| format!("standard input: {error}"))?;
+        if let Some(pattern) = draft::draft(line.trim_ascii()) {
+            return Ok(pattern);
+        }
+    }
+    Err(usage())
 }
 
 /// The catalogue that the subjects stand in, the position and file of each, and what did not load.
@@ -147,11 +155,9 @@ fn test(subjects: &Subjects) -> CommandResult {
     let scanner = Scanner::new(&loaded.catalogue).threads(1);
     let (scans, mistakes): (Vec<usize>, Vec<_>) =
         loaded.subjects.par_iter().map(|subject| examples::test(&scanner, subject.0)).unzip();
-    let mistakes = loaded
-        .subjects
-        .iter()
-        .zip(mistakes)
-        .flat_map(|(subject, mistakes)| mistakes.into_iter().map(move |mistake| (subject, mistake)));
-    let problems = mistakes.map(|(subject, mistake)| loaded.locate(subject, mistake)).collect();
+    let mut problems = Vec::new();
+    for (subject, mistakes) in loaded.subjects.iter().zip(mistakes) {
+        problems.extend(mistakes.into_iter().map(|mistake| loaded.locate(subject, mistake)));
+    }
     loaded.finish(problems, &format!("tested in {}", counted(scans.iter().sum::<usize>() as u64, "scan")))
 }

@@ -71,7 +71,7 @@ pub fn run(
     output: &Output,
 ) -> CommandResult {
     if !matches!(output.format, Format::Text | Format::Json) {
-        return Err("--records prints text, or JSON Lines with --format json".to_owned().into());
+        return Err("--records prints text, or JSON Lines with --format json".into());
     }
     let mut query = flags.query(catalogue, &options)?;
     // Only a finding needs the patterns, and the scan is faster without them.
@@ -132,7 +132,7 @@ impl Output<'_> {
             })
         })?;
         report.incomplete.iter().chain(&report.assumptions).for_each(|note| output::note(note));
-        output::tell_gaps(&report.gaps);
+        output::tell_gaps_of(report);
         Ok(match is_any {
             _ if !report.gaps.is_empty() => Exit::Trouble,
             true => Exit::Fine,

@@ -114,7 +114,7 @@ pub fn run(mut args: Args, given: &clap::ArgMatches) -> CommandResult {
 
     // On a terminal the text report has just said so.
     if format != Format::Text || destination.is_file() || !io::stdout().is_terminal() {
-        output::tell_gaps(&report.gaps);
+        output::tell_gaps_of(&report);
     }
     let exit = exit(&report, args.scan.fail_on_unexplained);
     // Freeing a large catalogue piece by piece only delays the exit.

@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> CommandResult {
     }
     let query = String::from_utf8_lossy(&query);
     if !query.contains(char::is_alphanumeric) {
-        return Err("give it an error or a few words: dejabug patterns search etcd out of space".to_owned().into());
+        return Err("give it an error or a few words: dejabug patterns search etcd out of space".into());
     }
     let catalogue = args.catalogue.load()?;
     let mut found = search(&Scanner::new(&catalogue).threads(1), &query);

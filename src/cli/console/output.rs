@@ -15,10 +15,11 @@ use crate::{
         Format,
         wording::text::{inert, input_name},
     },
-    report::{Gap, file},
+    report::{Report, file},
 };
 
 const USUAL_WIDTH: usize = 100;
+/// How many gaps are named on standard error.
 const GAPS: usize = 10;
 
 /// How wide text on standard output may be.
@@ -68,11 +69,18 @@ pub fn note(message: &str) {
     complain(&format!("note: {}", inert(message)));
 }
 
-/// Tells of the first few things that could not be read.
-pub fn tell_gaps(gaps: &[Gap]) {
-    for gap in gaps.iter().take(GAPS) {
-        complain(&inert(&format!("error: {}: {}", input_name(&gap.path), gap.reason)));
+/// Tells of the first few things that could not be read, each in words, and of how many more there are.
+pub fn tell_gaps(gaps: impl ExactSizeIterator<Item = String>) {
+    let left_out = gaps.len().saturating_sub(GAPS);
+    gaps.take(GAPS).for_each(|gap| complain(&format!("error: {}", inert(&gap))));
+    if left_out > 0 {
+        complain(&format!("error: {left_out} more could not be read"));
     }
+}
+
+/// The same for the gaps of one case.
+pub fn tell_gaps_of(report: &Report) {
+    tell_gaps(report.gaps.iter().map(|gap| format!("{}: {}", input_name(&gap.path), gap.reason)));
 }
 
 /// The file named by `-o`, or standard output.

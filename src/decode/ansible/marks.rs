@@ -4,7 +4,7 @@ use memchr::memmem;
 use nom::{
     Parser,
     branch::alt,
-    bytes::complete::{tag, take_till, take_till1, take_until},
+    bytes::complete::{tag, take_till, take_till1, take_until, take_while_m_n},
     character::complete::{space0, space1, u32 as number},
     combinator::{opt, value},
     sequence::preceded,
@@ -171,8 +171,7 @@ fn echo(line: &[u8]) -> Parsed<'_, Mark> {
 }
 
 fn host(input: &[u8]) -> Parsed<'_, &[u8]> {
-    nom::bytes::complete::take_while_m_n(1, 253, |byte: u8| byte.is_ascii_alphanumeric() || b".-_:".contains(&byte))
-        .parse(input)
+    take_while_m_n(1, 253, |byte: u8| byte.is_ascii_alphanumeric() || b".-_:".contains(&byte)).parse(input)
 }
 
 /// A row of the recap, or a result in the ad hoc style.

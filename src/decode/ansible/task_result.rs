@@ -6,6 +6,8 @@ use memchr::memmem;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::value::RawValue;
 
+use crate::model::text::holds;
+
 /// Keys that repeat the task's input, which may merely mention an error.
 const INPUTS: [&str; 4] = ["cmd", "invocation", "_raw_params", "module_args"];
 /// Keys that repeat other keys, or differ between runs of one failure.
@@ -30,7 +32,7 @@ pub fn without_echoes(result: &[u8]) -> Vec<u8> {
 /// Joins the lines. Where YAML has folded a long value over several, it is one line again.
 fn unfolded<'a>(mut lines: impl Iterator<Item = &'a [u8]>) -> Vec<u8> {
     let mut text = lines.next().unwrap_or_default().to_vec();
-    let is_yaml = text.trim_ascii_end().ends_with(b"=>") || memmem::find(&text, b"=> changed=").is_some();
+    let is_yaml = text.trim_ascii_end().ends_with(b"=>") || holds(&text, "=> changed=");
     // The indentation of the member whose value may go on, and whether that is folded or a block.
     let mut open: Option<(usize, bool)> = None;
     for line in lines {
@@ -90,10 +92,9 @@ pub fn announces_failure(line: &[u8]) -> bool {
 
 /// Whether the `oneline` callback is printing a command's failure again, as JSON.
 pub fn repeats_oneline(above: &[u8], line: &[u8]) -> bool {
-    let has = |text, words: &str| memmem::find(text, words.as_bytes()).is_some();
     let Some(host) = memmem::find(line, b" | FAILED! => {").map(|at| &line[..at]) else { return false };
-    above.strip_prefix(host).is_some_and(|rest| rest.starts_with(b" | FAILED | rc=") && has(rest, "(stdout)"))
-        && (has(line, "\"rc\":") || has(line, "\"censored\":"))
+    above.strip_prefix(host).is_some_and(|rest| rest.starts_with(b" | FAILED | rc=") && holds(rest, "(stdout)"))
+        && (holds(line, "\"rc\":") || holds(line, "\"censored\":"))
 }
 
 fn starts_with_key(line: &[u8], keys: &[&str]) -> bool {

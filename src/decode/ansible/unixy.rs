@@ -16,12 +16,12 @@ use crate::{
         frame::entries::{Emit, Entry},
         line::{envelope::Envelope, rewrite},
     },
-    model::{limits::Limits, record::Wrapper},
+    model::{limits::Limits, record::Wrapper, text::holds},
 };
 
 /// Whether a stream that opens so is such output: it has a play's banner.
 pub fn is_in(head: &[u8]) -> bool {
-    memmem::find(head, b" on hosts: ").is_some()
+    holds(head, " on hosts: ")
         && head.split(|&byte| byte == b'\n').any(|line| play(rewrite::to_plain(line).trim_ascii_end()).is_some())
 }
 

@@ -30,7 +30,9 @@ pub fn slim(text: &[u8], first: u32, wanted: &Fields) -> Slim {
         let is_inside = |column| indent > column || indent == column && is_item(&line[indent..]);
         match value {
             Some((column, is_kept)) if is_blank || is_inside(column) => {
-                is_kept.then(|| keep(&[line]));
+                if is_kept {
+                    keep(&[line]);
+                }
                 continue;
             }
             _ if is_blank => continue,
@@ -61,7 +63,9 @@ pub fn slim(text: &[u8], first: u32, wanted: &Fields) -> Slim {
             None => {
                 value = Some((column, false));
                 // With no member at all, a map would read as null.
-                opens_map.then(|| keep(&[&line[..column + key.len()], b":\n"]));
+                if opens_map {
+                    keep(&[&line[..column + key.len()], b":\n"]);
+                }
             }
         }
     }

@@ -64,6 +64,13 @@ impl<'a> Line<'a> {
         self.outer?.mark.as_deref()
     }
 
+    /// The record with its header and level read too.
+    pub fn parsed(&self) -> Record<'_> {
+        let mut record = self.record();
+        record.read_body();
+        record
+    }
+
     /// The record with its wrappers peeled. [`Record::read_body`] reads its header and level.
     pub fn record(&self) -> Record<'_> {
         let mut record = match self.envelope() {

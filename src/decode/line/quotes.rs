@@ -1,6 +1,6 @@
 //! The curly quotes that an editor or a mail program puts in place of straight ones.
 
-use memchr::memmem;
+use crate::model::text::holds;
 
 /// What the UTF-8 of each curly quote starts with.
 const LEAD: [u8; 2] = [0xe2, 0x80];
@@ -24,5 +24,5 @@ pub fn straightened(text: &[u8]) -> Option<Vec<u8>> {
 /// Whether they stand where no program writes them, in logfmt, JSON or YAML. In a message they may be its own.
 pub fn are_in_syntax(text: &[u8]) -> bool {
     let places = ["=“", "=”", "{“", "{”", "”: “", ": “True”", ": “False”"];
-    memchr::memchr(LEAD[0], text).is_some() && places.iter().any(|it| memmem::find(text, it.as_bytes()).is_some())
+    memchr::memchr(LEAD[0], text).is_some() && places.iter().any(|it| holds(text, it))
 }

@@ -9,14 +9,11 @@ use std::borrow::Cow;
 use super::rewrite::{ESCAPE, without_terminal_codes};
 use crate::model::text::survives_wrappers;
 
-/// Like [`unquote`], with no copy of a text that has nothing to undo.
-pub fn unquoted(raw: &[u8]) -> Cow<'_, [u8]> {
-    let is_plain = memchr::memchr3(b'\\', b'#', b'\'', raw).is_none() && memchr::memchr(ESCAPE, raw).is_none();
-    if is_plain { raw.into() } else { unquote(raw).into() }
-}
-
 /// The text as the program meant it. A Windows path keeps its backslashes.
-pub fn unquote(raw: &[u8]) -> Vec<u8> {
+pub fn unquote(raw: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr3(b'\\', b'#', b'\'', raw).is_none() && memchr::memchr(ESCAPE, raw).is_none() {
+        return raw.into();
+    }
     let mut out = Vec::with_capacity(raw.len());
     let mut rest = raw;
     while let Some(at) = memchr::memchr3(b'\\', b'#', b'\'', rest) {
@@ -42,7 +39,7 @@ pub fn unquote(raw: &[u8]) -> Vec<u8> {
         };
     }
     out.extend_from_slice(rest);
-    without_terminal_codes(out)
+    without_terminal_codes(out).into()
 }
 
 /// How many backslashes the text opens with, and what follows them.

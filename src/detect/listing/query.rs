@@ -50,9 +50,8 @@ pub struct Findings {
 impl Findings {
     /// Those whose id, or former id, one of the globs matches.
     pub fn new(globs: &[Glob], catalogue: &Catalogue) -> Self {
-        let named = PatternId::each(&catalogue.entries).filter(|(_, entry)| {
-            entry.outline.aliases.iter().chain([&entry.id]).any(|id| glob::any_matches(globs, id))
-        });
+        let named = PatternId::each(&catalogue.entries)
+            .filter(|(_, entry)| entry.names().any(|id| glob::any_matches(globs, id)));
         let may_name_errors = |glob: &&Glob| {
             let fixed = glob.as_str().split(['*', '?']).next().unwrap_or_default();
             fixed.starts_with(Unexplained::ID_PREFIX)

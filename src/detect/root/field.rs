@@ -6,7 +6,10 @@ use std::{cell::LazyCell, ops::Range, sync::LazyLock};
 use memchr::{memchr_iter, memchr2_iter, memmem, memrchr};
 use regex_automata::{Input, meta::Regex};
 
-use crate::data::{CHAINS, regex};
+use crate::{
+    data::{CHAINS, regex},
+    model::lines,
+};
 
 /// The value of the first such key, in JSON, logfmt, klog, YAML or a section of Ansible's debug callback.
 pub fn value(text: &[u8], key: &str) -> Option<Range<usize>> {
@@ -71,7 +74,7 @@ fn quoted(text: &[u8], start: usize) -> Range<usize> {
 fn yaml_scalar(text: &[u8], key: usize, start: usize) -> Option<Range<usize>> {
     let indent = &text[memrchr(b'\n', &text[..key])? + 1..key];
     let is_outside = |&at: &usize| {
-        let depth = text[at + 1..].iter().take_while(|&&byte| byte == b' ').count();
+        let depth = lines::indent(&text[at + 1..]);
         depth <= indent.len() && text.get(at + 1 + depth) != Some(&b'\n')
     };
     let end = memchr_iter(b'\n', &text[start..]).map(|at| start + at).find(is_outside).unwrap_or(text.len());

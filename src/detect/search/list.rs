@@ -113,8 +113,5 @@ fn date(records: &mut [ListedRecord], windows: &[LineWindow]) {
 }
 
 fn stamp_of(window: LineWindow) -> Option<Stamp> {
-    let line = window.line();
-    let mut record = line.record();
-    record.read_body();
-    record.stamp.is_dated().then_some(record.stamp)
+    Some(window.line().parsed().stamp).filter(|stamp| stamp.is_dated())
 }

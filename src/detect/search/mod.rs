@@ -110,9 +110,7 @@ fn ending(text: &[u8], lines: u64) -> Option<(u64, Vec<u8>)> {
     let upwards = text.strip_suffix(b"\n").unwrap_or(text).rsplit(|&byte| byte == b'\n');
     let mut messages = (0..lines).rev().zip(upwards).take(ENDING_LINES).map(|(number, raw)| {
         let line = Line::decode(without_return(raw));
-        let mut record = line.record();
-        record.read_body();
-        (number, record.message.trim_ascii().to_vec())
+        (number, line.parsed().message.trim_ascii().to_vec())
     });
     messages.find(|(_, message)| message.iter().any(u8::is_ascii_alphabetic)).filter(|it| it.1.len() <= LONGEST_ENDING)
 }

@@ -51,9 +51,7 @@ pub fn assess(pattern: &Pattern, support: Option<&Test>, facts: &Facts, host: Op
 
 /// A test in a few words.
 pub fn describe(test: &Test) -> String {
-    let quoted = || {
-        format!("\"{}\"", test.text.as_ref().or(test.regex.as_ref()).map_or_else(|| word(test.signal), String::clone))
-    };
+    let quoted = || format!("\"{}\"", test.words().map_or_else(|| word(test.signal), String::clone));
     test.about.clone().unwrap_or_else(quoted)
 }
 

@@ -71,8 +71,7 @@ pub fn drafts<'a>(
         }
         if drafts.last().is_none_or(|draft| draft.pattern != pattern) {
             let entry = &case.catalogue.entries[pattern];
-            let is_ignored =
-                entry.pattern.aliases.iter().chain([&entry.id]).any(|id| glob::any_matches(&settings.ignore, id));
+            let is_ignored = entry.names().any(|id| glob::any_matches(&settings.ignore, id));
             drafts.push(DraftFinding {
                 pattern,
                 instances: Vec::new(),

@@ -7,6 +7,9 @@ use regex_automata::meta::Regex;
 use super::spans::{escape_length, groups};
 use crate::{data::regex::compile, redact::public};
 
+/// Keeps the work linear on a long run of dots and dashes.
+const MAX_LABELS: usize = 16;
+
 static DOTTED: LazyLock<Regex> = LazyLock::new(|| compile(r"[A-Za-z0-9][A-Za-z0-9-]*(?:\.[A-Za-z0-9][A-Za-z0-9-]*)+"));
 
 /// The dotted names that are domains. `is_known` is asked of a name's endings, and told whether the text is cut there.
@@ -31,6 +34,3 @@ pub fn domains(text: &str, is_known: impl Fn(&str, bool) -> bool) -> Vec<Range<u
     };
     groups(&DOTTED, text).filter_map(domain).collect()
 }
-
-/// Keeps the work linear on a long run of dots and dashes.
-const MAX_LABELS: usize = 16;

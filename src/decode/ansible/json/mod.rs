@@ -8,7 +8,7 @@ mod event;
 
 use std::io::{self, BufRead};
 
-use memchr::{memchr_iter, memmem};
+use memchr::memchr_iter;
 
 use self::event::Event;
 use crate::{
@@ -20,23 +20,21 @@ use crate::{
         line::rewrite,
     },
     input::error::damage,
-    model::limits::Limits,
+    model::{limits::Limits, text::holds},
 };
 
 /// Whether a stream that opens so holds such documents.
 pub fn is_in(head: &[u8]) -> bool {
-    let has = |words: &&str| memmem::find(head, words.as_bytes()).is_some();
-    let has_document = head.starts_with(b"{") || has(&"\n{");
-    has_document
-        && is_telling(head)
-        && (has(&"\"_event\":") || has(&"\"play\":") || has(&"\"event_data\":") || has(&"\"stats\":"))
+    let has_document = head.starts_with(b"{") || holds(head, "\n{");
+    let keys = ["\"_event\":", "\"play\":", "\"event_data\":", "\"stats\":"];
+    has_document && is_telling(head) && keys.iter().any(|key| holds(head, key))
 }
 
 /// Whether the text has a key or a value that only these documents have.
 fn is_telling(text: &[u8]) -> bool {
     let words =
         ["\"v2_playbook_on_", "\"v2_runner_on_", "\"plays\": [", "\"plays\":[", "\"runner_on_", "\"playbook_on_"];
-    words.iter().any(|it| memmem::find(text, it.as_bytes()).is_some())
+    words.iter().any(|it| holds(text, it))
 }
 
 /// Gives each play, task, result and total as an entry with its mark.
@@ -99,7 +97,7 @@ impl Documents {
             (number, counted) = (if at < counted { number - between } else { number + between }, at);
             emit(event.into_entry(number));
         };
-        if memmem::find(json, b"\"event_data\":").is_some() && memmem::find(json, b"\"plays\":").is_none() {
+        if holds(json, "\"event_data\":") && !holds(json, "\"plays\":") {
             self.awx.read(json, take)
         } else {
             callback::read(json, take)

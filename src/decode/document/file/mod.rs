@@ -45,7 +45,9 @@ impl FileItem {
         let fields = wanted.of(&form.kind).filter(|_| form.syntax != FileSyntax::Pem);
         let of_certificates =
             wanted.of(CERTIFICATE).filter(|_| form.has_certificates || form.syntax == FileSyntax::Pem);
-        fields.or(of_certificates)?;
+        if fields.is_none() && of_certificates.is_none() {
+            return None;
+        }
         let text = String::from_utf8_lossy(text).replace("\r\n", "\n");
         let mut damage = None;
         if let Some(fields) = fields.filter(|_| form.proof.as_ref().is_none_or(|proof| text.contains(proof))) {
@@ -115,8 +117,12 @@ impl FileItem {
 /// The text, with each of sos's masks made a value that any syntax allows.
 fn without_masks(text: &str) -> String {
     static MASK: LazyLock<Regex> = LazyLock::new(|| regex::compile(&FILES.mask));
+    // This spares most files the regex.
+    if !text.contains("***") {
+        return text.into();
+    }
     let (mut mended, mut done) = (String::with_capacity(text.len()), 0);
-    for found in MASK.captures_iter(text).take(if text.contains("***") { usize::MAX } else { 0 }) {
+    for found in MASK.captures_iter(text) {
         let Some(whole) = found.get_match() else { continue };
         mended += &text[done..whole.start()];
         found.interpolate_string_into(text, "${sign} \"********\"${comma}", &mut mended);
@@ -131,7 +137,11 @@ fn gather(node: &Node, path: &str, is_element: bool, items: &mut Vec<Node>) {
     match &node.value {
         Value::List(elements) => elements.iter().for_each(|element| gather(element, path, true, items)),
         Value::Map(_) if path.is_empty() && is_element => items.push(node.clone()),
-        _ => node.get(key).filter(|_| !path.is_empty()).into_iter().for_each(|it| gather(it, rest, false, items)),
+        _ => {
+            if let Some(member) = node.get(key).filter(|_| !path.is_empty()) {
+                gather(member, rest, false, items);
+            }
+        }
     }
 }
 

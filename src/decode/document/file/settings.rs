@@ -64,26 +64,24 @@ fn captured<'t>(text: &'t str, found: &Captures, name: &str) -> Option<&'t str> 
     text.get(found.get_group_by_name(name)?.range())
 }
 
+/// A key that comes again adds to a list or to assignments, and replaces any other value.
 fn set(node: &mut Node, (key, value): (&str, &str), line: u32, form: &FileForm) {
     let (value, is_among) = (value.replace("\\\n", " "), |keys: &[String]| keys.iter().any(|it| it == key));
     let text = |text: &str| Node { line, value: text.into() };
+    if is_among(&form.lists) && node.value == Value::Null {
+        node.value = Value::List(Vec::new());
+    } else if is_among(&form.assignments) && node.value == Value::Null {
+        node.value = Value::Map(Vec::new());
+    }
     node.line = line;
-    node.value = match std::mem::take(&mut node.value) {
-        Value::List(mut items) => {
-            items.extend(words(&value).map(|word| text(&word)));
-            Value::List(items)
-        }
-        Value::Map(mut members) => {
+    match &mut node.value {
+        Value::List(items) => items.extend(words(&value).map(|word| text(&word))),
+        Value::Map(members) => {
             let assignment = |word: String| word.split_once('=').map(|(name, value)| (name.into(), text(value)));
             members.extend(words(&value).filter_map(assignment));
-            Value::Map(members)
         }
-        _ if is_among(&form.lists) || is_among(&form.assignments) => {
-            node.value = if is_among(&form.lists) { Value::List(Vec::new()) } else { Value::Map(Vec::new()) };
-            return set(node, (key, &value), line, form);
-        }
-        _ => unquoted(value.trim()).into(),
-    };
+        other => *other = unquoted(value.trim()).into(),
+    }
 }
 
 fn map(mut keys: Section, form: &FileForm) -> Node {

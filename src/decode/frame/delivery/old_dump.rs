@@ -5,7 +5,10 @@
 
 use memchr::memmem;
 
-use crate::{data::OBJECTS, model::lines};
+use crate::{
+    data::OBJECTS,
+    model::{lines, text::holds},
+};
 
 const LINK: &[u8] = b"    \"selfLink\": \"";
 /// How far the members of an item are indented.
@@ -13,8 +16,8 @@ const MEMBER: usize = 12;
 
 /// Whether the text opens with such a list.
 pub fn is_in(head: &[u8]) -> bool {
-    let has = |words: &[u8]| memmem::find(&head[..head.len().min(300)], words).is_some();
-    head.starts_with(b"{") && has(LINK) && has(b"\n    \"Items\": [")
+    let opening = &head[..head.len().min(300)];
+    head.starts_with(b"{") && holds(opening, LINK) && holds(opening, "\n    \"Items\": [")
 }
 
 /// What the next line is part of.

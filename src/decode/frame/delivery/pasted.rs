@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 
 use super::head;
-use crate::decode::line::words::searcher;
+use crate::{
+    decode::line::words::searcher,
+    model::text::{is_blank, split_while},
+};
 
 /// The quotes come first.
 const ENTITIES: [&str; 7] = ["&quot;", "&#34;", "&#39;", "&#x27;", "&lt;", "&gt;", "&amp;"];
@@ -36,6 +39,7 @@ pub fn dedent(line: &mut Vec<u8>, width: usize) {
     line.drain(..indent(line).min(width));
 }
 
+/// Unlike YAML, a paste may be indented with tabs.
 fn indent(line: &[u8]) -> usize {
-    line.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
+    split_while(line, is_blank).0.len()
 }

@@ -53,15 +53,17 @@ impl Form {
 
     /// On how many of the lines it stands and before how many records, unless that is too few.
     fn fit(&self, lines: &[&[u8]]) -> Option<(usize, usize)> {
-        // Most forms fail on most lines, and show it early.
         let most_misses = lines.len() * (100 - self.prefix.share) / 100;
-        if lines.iter().filter(|line| self.strip(line).is_none()).nth(most_misses).is_some() {
-            return None;
+        let mut rests = Vec::new();
+        for (seen, line) in (1..).zip(lines) {
+            // A time such as `19:00:02` is no line number, and no file's name.
+            rests.extend(self.strip(line).filter(|_| !self.prefix.unsure || !head::is_record(line)));
+            // Most forms fail on most lines, and show it early.
+            if seen - rests.len() > most_misses {
+                return None;
+            }
         }
-        // A time such as `19:00:02` is no line number, and no file's name.
-        let is_open = |line: &[u8]| !self.prefix.unsure || !head::is_record(line);
-        let rests: Vec<&[u8]> = lines.iter().filter_map(|line| self.strip(line).filter(|_| is_open(line))).collect();
-        if rests.iter().all(|rest| rest.is_empty()) || rests.len() * 100 < lines.len() * self.prefix.share {
+        if rests.iter().all(|rest| rest.is_empty()) {
             return None;
         }
         let records = rests.iter().filter(|rest| rest.starts_with(b"{\"") || head::is_record(rest)).count();

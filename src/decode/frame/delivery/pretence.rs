@@ -8,6 +8,7 @@ use crate::{
     model::{glob, text::starts_in_any_case},
 };
 
+const DOWNLOAD: &str = "the download may have failed";
 /// Files of these kinds are no logs, and nobody takes them for one.
 const OTHER_KINDS: [&[u8]; 6] = [b"\x7fELF", b"%PDF-", b"SQLite format", b"\x89PNG", b"\xff\xd8\xff", b"GIF8"];
 
@@ -74,8 +75,6 @@ fn of_encoded(head: &[u8]) -> Option<&'static str> {
         (first.len() >= 60 && head::lines(head).all(is_base64)).then_some("it is in base64: decode it with `base64 -d`")
     }
 }
-
-const DOWNLOAD: &str = "the download may have failed";
 
 fn is_json_error(text: &[u8]) -> bool {
     let members = serde_json::from_slice::<serde_json::Map<_, _>>(text).unwrap_or_default();

@@ -42,16 +42,17 @@ enum Opening {
 
 fn opening(line: &[u8]) -> Option<Opening> {
     let opens = |words: &[&str]| words.iter().any(|it| line.starts_with(it.as_bytes()));
-    Some(match () {
-        () if stamp::iso(line).is_ok() => Opening::FullTime,
-        () if stamp::syslog(line).is_ok() => Opening::SyslogTime,
-        () if klog::header(line).is_ok() => Opening::Klog,
-        () if opens(&["time=\"", "ts="]) => Opening::Logfmt,
-        () if opens(&["{\"level\":", "{\"ts\":", "{\"log\":"]) => Opening::Json,
-        () => return None,
+    Some(match line {
+        _ if stamp::iso(line).is_ok() => Opening::FullTime,
+        _ if stamp::syslog(line).is_ok() => Opening::SyslogTime,
+        _ if klog::header(line).is_ok() => Opening::Klog,
+        _ if opens(&["time=\"", "ts="]) => Opening::Logfmt,
+        _ if opens(&["{\"level\":", "{\"ts\":", "{\"log\":"]) => Opening::Json,
+        _ => return None,
     })
 }
 
+/// In characters of UTF-8.
 fn width(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
@@ -122,11 +123,15 @@ impl Wrapping {
                 }
                 _ => {
                     let next = Entry { number, message: line.to_vec(), ..Entry::default() };
-                    open.replace((next, 0)).into_iter().for_each(|(whole, _)| emit(whole));
+                    if let Some((whole, _)) = open.replace((next, 0)) {
+                        emit(whole);
+                    }
                 }
             }
         };
-        open.into_iter().for_each(|(whole, _)| emit(whole));
+        if let Some((whole, _)) = open {
+            emit(whole);
+        }
         ended
     }
 }

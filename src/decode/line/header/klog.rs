@@ -2,8 +2,8 @@
 
 use crate::model::{
     record::{Header, Level},
-    stamp::{Stamp, after_digits, byte, digits, time_of_day},
-    text::{Parsed, parsed},
+    stamp::{Stamp, byte, digits, time_of_day},
+    text::{Parsed, is_blank, parsed, split_while},
 };
 
 /// The message and its header.
@@ -18,18 +18,18 @@ pub fn header(input: &[u8]) -> Parsed<'_, Header> {
     };
     let (rest, date) = digits::<4>(rest)?;
     let (rest, time) = time_of_day(byte::<b' '>(rest)?.0)?;
-    let message = after_spaces(after_source(rest).unwrap_or(rest));
+    let (_, message) = split_while(after_source(rest).unwrap_or(rest), is_blank);
     parsed(Stamp::yearless(date / 100, date % 100, time).map(|stamp| (message, Header { stamp, level })))
 }
 
 /// What follows `    7276 writer.go:135]`.
 fn after_source(text: &[u8]) -> Option<&[u8]> {
-    let past = |text, skip: fn(&[u8]) -> &[u8]| Some(skip(text)).filter(|rest| rest.len() < <[u8]>::len(text));
-    let source = past(past(past(text, after_spaces)?, after_digits)?, after_spaces)?;
+    let (gap, rest) = split_while(text, is_blank);
+    let (pid, rest) = split_while(rest, |byte| byte.is_ascii_digit());
+    let (second_gap, source) = split_while(rest, is_blank);
+    if gap.is_empty() || pid.is_empty() || second_gap.is_empty() {
+        return None;
+    }
     let end = memchr::memchr2(b']', b' ', source).filter(|&end| end > 0)?;
     source[end..].strip_prefix(b"]")
-}
-
-fn after_spaces(text: &[u8]) -> &[u8] {
-    &text[text.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count()..]
 }

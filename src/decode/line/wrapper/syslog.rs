@@ -5,7 +5,7 @@ use nom::{Parser, bytes::complete::take_while1, combinator::value, sequence::del
 use crate::model::{
     record::{Record, Wrapper},
     stamp::{self, Stamp, byte},
-    text::{Parsed, byte_set},
+    text::{Parsed, byte_set, split_while},
 };
 
 /// A table, since a test of each range would be mispredicted all along a name.
@@ -70,11 +70,6 @@ fn origin(text: &[u8]) -> Option<(&[u8], Origin<'_>)> {
     let ([b':', b' ', body @ ..] | [b':', body @ ..]) = text else { return None };
     (!program.is_empty() && matches!(text.get(1), None | Some(b' ')))
         .then_some((body, Origin { host, program, process }))
-}
-
-#[inline]
-fn split_while(text: &[u8], holds: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
-    text.split_at(text.iter().take_while(|&&byte| holds(byte)).count())
 }
 
 /// Whether a syslog record surely starts here, in the middle of a line.
