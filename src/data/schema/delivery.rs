@@ -11,9 +11,10 @@ pub struct Delivery {
     pub log_names: Vec<Glob>,
     pub archive_endings: Vec<String>,
     pub packed_endings: Vec<String>,
-    pub collected: Vec<String>,
+    pub collected: Vec<Vec<String>>,
     pub time_formats: Vec<String>,
     pub columns: Columns,
+    pub answer: Vec<Answer>,
     pub prefix: Vec<Prefix>,
 }
 
@@ -21,6 +22,7 @@ pub struct Delivery {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Columns {
+    pub envelopes: Vec<String>,
     pub message: Vec<String>,
     pub time: Vec<String>,
     pub level: Vec<String>,
@@ -30,6 +32,18 @@ pub struct Columns {
     pub container: Vec<String>,
     pub source: Vec<String>,
     pub details: Vec<String>,
+}
+
+/// How one log store answers a query.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Answer {
+    pub name: String,
+    pub marks: Vec<String>,
+    pub rows: Vec<String>,
+    pub shared: Option<String>,
+    #[serde(default)]
+    pub cells: Vec<String>,
 }
 
 /// What one tool puts before each line.

@@ -6,13 +6,14 @@ use memchr::memmem;
 
 use super::{
     delivery::{
-        export::{json_lines, table::Export},
+        export::{answer, json_lines, table::Export},
         prefixes::Prefixes,
         wrapped::Wrapping,
     },
     entries::{Emit, Entry},
 };
 use crate::{
+    data::schema::delivery::Answer,
     decode::{
         ansible::{json, unixy},
         journal,
@@ -32,6 +33,7 @@ pub enum Structured {
     AnsibleUnixy,
     Csv(Export),
     JsonExport,
+    JsonAnswer(&'static Answer),
     Prefixed(Prefixes),
     Wrapped(Wrapping),
 }
@@ -55,6 +57,8 @@ impl Structured {
             Some(Self::AnsibleJson)
         } else if unixy::is_in(head) {
             Some(Self::AnsibleUnixy)
+        } else if let Some(form) = answer::form_of(head) {
+            Some(Self::JsonAnswer(form))
         } else if json_lines::is_in(head) {
             Some(Self::JsonExport)
         } else {
@@ -73,6 +77,7 @@ impl Structured {
             Self::AnsibleUnixy => "Ansible's unixy output".into(),
             Self::Csv(_) => "a CSV export".into(),
             Self::JsonExport => "an export in JSON Lines".into(),
+            Self::JsonAnswer(form) => format!("an answer of {}", form.name),
             Self::Prefixed(prefixes) => format!("lines with the prefix of {}", prefixes.names().join(" and ")),
             Self::Wrapped(wrapping) => format!("wrapped lines ({wrapping:?})"),
         }
@@ -81,7 +86,10 @@ impl Structured {
     /// Gives the stream's entries. What came before an error is given all the same.
     pub fn read(&self, input: &mut dyn BufRead, emit: Emit, limits: &Limits, expansion: &Expansion) -> io::Result<()> {
         // In the other formats, an empty line only stands between entries.
-        let keeps_blanks = matches!(self, Self::Prefixed(_) | Self::Wrapped(_) | Self::Csv(_) | Self::JsonExport);
+        let keeps_blanks = matches!(
+            self,
+            Self::Prefixed(_) | Self::Wrapped(_) | Self::Csv(_) | Self::JsonExport | Self::JsonAnswer(_)
+        );
         let emit = &mut |entry: Entry| {
             if keeps_blanks || !entry.is_blank() {
                 emit(entry);
@@ -99,6 +107,7 @@ impl Structured {
             Self::AnsibleUnixy => unixy::read(input, emit, limits),
             Self::Csv(export) => export.read(input, emit, limits),
             Self::JsonExport => json_lines::read(input, emit, limits),
+            Self::JsonAnswer(form) => answer::read(form, input, emit, limits),
             Self::Prefixed(prefixes) => prefixes.read(input, emit, limits),
             Self::Wrapped(wrapping) => wrapping.read(input, emit, limits),
         }

@@ -33,9 +33,8 @@ impl Columns {
     /// The columns under these headings.
     pub fn new(headings: &[impl AsRef<[u8]>]) -> Self {
         let known = &DELIVERY.columns;
-        let position = |name: &String| {
-            headings.iter().position(|it| it.as_ref().trim_ascii().eq_ignore_ascii_case(name.as_bytes()))
-        };
+        let bare: Vec<&[u8]> = headings.iter().map(|heading| without_envelope(heading.as_ref().trim_ascii())).collect();
+        let position = |name: &String| bare.iter().position(|heading| heading.eq_ignore_ascii_case(name.as_bytes()));
         let column = |names: &Vec<String>| names.iter().find_map(position);
         Self {
             width: headings.len(),
@@ -74,6 +73,11 @@ impl Columns {
         let part = (part != Part::default()).then(|| Box::new(part));
         give_lines(&message, Entry { number, envelope, part, message: Vec::new() }, emit);
     }
+}
+
+/// `_source.message` is the heading `message`.
+pub fn without_envelope(heading: &[u8]) -> &[u8] {
+    DELIVERY.columns.envelopes.iter().find_map(|path| heading.strip_prefix(path.as_bytes())).unwrap_or(heading)
 }
 
 /// Gives each line with the row's fields. Only the first has its level, or each would be an error of its own.

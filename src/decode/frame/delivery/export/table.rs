@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use csv::{ByteRecord, ReaderBuilder};
 
 use super::{
-    row::{Columns, give_lines},
+    row::{Columns, give_lines, without_envelope},
     time::TimeFormat,
 };
 use crate::{
@@ -103,7 +103,8 @@ fn may_be_headings(line: &[u8], delimiter: u8) -> bool {
     let is_heading = |field: &[u8]| {
         let field = field.trim_ascii();
         let name = field.strip_prefix(b"\"").and_then(|it| it.strip_suffix(b"\"")).unwrap_or(field);
-        DELIVERY.columns.message.iter().any(|known| name.trim_ascii().eq_ignore_ascii_case(known.as_bytes()))
+        let name = without_envelope(name.trim_ascii());
+        DELIVERY.columns.message.iter().any(|known| name.eq_ignore_ascii_case(known.as_bytes()))
     };
     memchr::memchr(delimiter, line).is_some()
         && memchr::memchr(b'=', line).is_none()

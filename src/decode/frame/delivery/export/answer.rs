@@ -1,0 +1,127 @@
+//! An export that is one JSON document, as a log store answers a query, or several pages of one in a row.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, BufRead},
+};
+
+use serde_json::{Deserializer, Value, value::RawValue};
+
+use super::fields::Fields;
+use crate::{
+    data::{DELIVERY, schema::delivery::Answer},
+    decode::{
+        document::json::broken,
+        frame::{
+            delivery::head,
+            entries::{Emit, Entry},
+        },
+    },
+    input::error::damage,
+    model::{limits::Limits, lines, text::holds},
+};
+
+/// The form of the answer that the stream opens with, below a prompt or not.
+pub fn form_of(head: &[u8]) -> Option<&'static Answer> {
+    let mut start = 0;
+    for line in lines::split(head).take(2) {
+        if line.starts_with(b"{") {
+            let document = if line.trim_ascii_end() == b"{" { &head[start..] } else { line };
+            let form = DELIVERY.answer.iter().find(|form| form.marks.iter().all(|mark| holds(document, mark)));
+            return form.filter(|_| !head::is_record(head[..start].trim_ascii_end()));
+        }
+        start += line.len();
+    }
+    None
+}
+
+/// Gives each line of each row's message. What is no such document, or a broken one, is given as text.
+pub fn read(form: &Answer, input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    let read = limits.read_document(input, &mut bytes);
+    let text = String::from_utf8_lossy(&bytes);
+    let (mut walk, mut first_broken) = (Walk { form, rest: &text, number: 1, emit }, None);
+    while let Some(line) = walk.rest.split_inclusive('\n').next() {
+        let mut documents = Deserializer::from_str(walk.rest).into_iter::<&RawValue>();
+        // Below damage, trying each line anew would take quadratic time.
+        let document = (line.starts_with('{') && first_broken.is_none()).then(|| documents.next()).flatten();
+        let end = match document {
+            Some(Ok(_)) => &walk.rest[documents.byte_offset()..],
+            _ => &walk.rest[line.len()..],
+        };
+        let has_rows = match document {
+            Some(Ok(document)) => walk.rows(document, &form.rows, &Fields::default()),
+            Some(Err(error)) => {
+                first_broken = Some(format!("from line {}: {}", walk.number, broken(&error)));
+                false
+            }
+            None => false,
+        };
+        if !has_rows {
+            let unread = &walk.rest[..walk.rest.len() - end.len()];
+            (walk.number..).zip(unread.lines()).for_each(|(at, line)| (walk.emit)(Entry::text(at, line.as_bytes())));
+        }
+        walk.move_to(end);
+    }
+    read.and(first_broken.map_or(Ok(()), |reason| Err(damage(reason))))
+}
+
+struct Walk<'a> {
+    form: &'a Answer,
+    /// The text from the last row on, and the number of its first line.
+    rest: &'a str,
+    number: u64,
+    emit: Emit<'a>,
+}
+
+impl Walk<'_> {
+    /// Gives the rows at the end of the path, which may lead through lists. Returns whether their list is there.
+    fn rows(&mut self, value: &RawValue, path: &[String], shared: &Fields) -> bool {
+        let items = serde_json::from_str::<Vec<&RawValue>>(value.get());
+        match (path, items) {
+            ([], Ok(rows)) => {
+                rows.into_iter().for_each(|row| self.row(row, shared.clone()));
+                true
+            }
+            ([], Err(_)) => false,
+            (_, Ok(items)) => items.into_iter().filter(|item| self.rows(item, path, shared)).count() > 0,
+            ([key, rest @ ..], Err(_)) => {
+                let members: BTreeMap<String, &RawValue> = serde_json::from_str(value.get()).unwrap_or_default();
+                let mut shared = shared.clone();
+                if let Some((name, labels)) = self.form.shared.as_ref().and_then(|name| members.get_key_value(name)) {
+                    shared.add(name.clone(), parsed(labels));
+                }
+                members.get(key).is_some_and(|member| self.rows(member, rest, &shared))
+            }
+        }
+    }
+
+    fn row(&mut self, row: &RawValue, mut fields: Fields) {
+        match parsed(row) {
+            Value::Object(members) => members.into_iter().for_each(|(key, value)| fields.add(key, value)),
+            Value::Array(cells) => {
+                for (at, cell) in cells.into_iter().enumerate() {
+                    match (self.form.cells.get(at), cell["field"].as_str()) {
+                        (Some(heading), _) => fields.add(heading.clone(), cell),
+                        (None, Some(heading)) => fields.add(heading.into(), cell["value"].clone()),
+                        (None, None) => {}
+                    }
+                }
+            }
+            other => fields.add(String::new(), other),
+        }
+        self.move_to(row.get());
+        fields.give(&fields.columns(), self.number, self.emit);
+    }
+
+    /// The part is borrowed from the rest, so its address says where it stands.
+    fn move_to(&mut self, part: &str) {
+        let (passed, rest) = self.rest.split_at(part.as_ptr().addr() - self.rest.as_ptr().addr());
+        (self.number, self.rest) = (self.number + memchr::memchr_iter(b'\n', passed.as_bytes()).count() as u64, rest);
+    }
+}
+
+/// What is nested too deeply for the parser stays a text.
+fn parsed(value: &RawValue) -> Value {
+    serde_json::from_str(value.get()).unwrap_or_else(|_| value.get().into())
+}
