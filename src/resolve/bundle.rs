@@ -161,7 +161,7 @@ impl Bundle {
                 let units = text.split_whitespace().filter_map(|word| word.strip_suffix(".service"));
                 self.failed_units = Some(units.map(str::to_owned).collect());
             }
-            FactFile::FailedUnits | FactFile::YumLog => {}
+            FactFile::FailedUnits | FactFile::PackageLog => {}
             FactFile::Timestamp => {
                 let times = times(content);
                 (self.collected, self.is_cut_short) = (times.iter().copied().min(), times.len() % 2 == 1);

@@ -160,3 +160,26 @@ fn a_yum_log_takes_its_years_from_the_collection_and_the_list_of_packages() {
     let named = probe.run(&["--format", "json", &commands, &log], "").report().changes;
     assert!(named.iter().any(|it| it.what == "Removed: bc 1-1"), "{named:?}");
 }
+
+#[test]
+fn a_dpkg_log_tells_what_was_installed_or_removed_in_a_bundle_or_alone() {
+    let probe = Probe::new();
+    let case = sosreport(&probe, &[]);
+    let log = "2021-03-04 03:10:01 startup archives unpack\n\
+               2021-03-04 03:10:02 upgrade libc6:amd64 2.31-1 2.31-2\n\
+               2021-03-04 03:10:03 install runc:amd64 <none> 1.0.0-1\n\
+               2021-03-04 03:10:04 trigproc man-db:amd64 2.9-1 <none>\n\
+               2021-03-04 03:10:05 status installed man-db:amd64 2.9-1\n\
+               2021-03-04 03:30:00 remove bc:amd64 1.07-2 <none>\n";
+    probe.write("sos/var/log/dpkg.log", log);
+    probe.write("dpkg.log", log);
+    assert_eq!(
+        told(&probe.run(&["--format", "json", &case], "").report()),
+        [
+            "03-04 08:10 alpha1 Installed or updated: runc 1.0.0-1, libc6 2.31-2 @dpkg.log:3",
+            "03-04 08:30 alpha1 Removed: bc 1.07-2 @dpkg.log:6",
+        ]
+    );
+    let alone = probe.run(&["--format", "json", &probe.path("dpkg.log")], "").report();
+    assert_eq!(told(&alone)[1], "03-04 03:30 - Removed: bc 1.07-2 @dpkg.log:6");
+}

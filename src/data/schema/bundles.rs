@@ -76,7 +76,7 @@ pub enum FactFile {
     Uname,
     OsRelease,
     Rpms,
-    YumLog,
+    PackageLog,
     Debs,
     FailedUnits,
     Timestamp,

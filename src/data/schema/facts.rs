@@ -16,7 +16,7 @@ pub struct Facts {
     pub platforms: Vec<String>,
     pub derived: Vec<Derived>,
     pub packages: Vec<Package>,
-    pub yum: BTreeMap<String, String>,
+    pub package_log: Vec<PackageLine>,
     pub of_images: Vec<String>,
     pub updated: String,
     pub released: BTreeMap<String, String>,
@@ -42,6 +42,14 @@ pub struct Package {
     pub fact: Option<String>,
     #[serde(default)]
     pub upstream: bool,
+}
+
+/// One sort of line in a package manager's log.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PackageLine {
+    pub regex: String,
+    pub what: String,
 }
 
 /// A message that tells about the case itself.

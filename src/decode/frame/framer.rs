@@ -71,7 +71,8 @@ impl<'a> Framer<'a> {
 
     /// The user's own log may happen to have the name of a bundle's file, such as `timestamp`.
     fn named(&mut self, stream: Stream) -> io::Result<()> {
-        let is_searched = stream.whole.is_none() && matches!(stream.role, Role::Log | Role::Facts(FactFile::YumLog));
+        let is_searched =
+            stream.whole.is_none() && matches!(stream.role, Role::Log | Role::Facts(FactFile::PackageLog));
         if is_searched {
             return self.by_role(stream);
         }
@@ -105,7 +106,7 @@ impl<'a> Framer<'a> {
         self.fact_bytes += content.len() as u64;
         if matches!(file, FactFile::Timedatectl | FactFile::FailedUnits) {
             self.stream(Stream { path, role: Role::Printed, whole, nesting, content: &mut &content[..] })?;
-        } else if file == FactFile::YumLog {
+        } else if file == FactFile::PackageLog {
             self.stream(Stream {
                 path,
                 role: Role::Log,

@@ -1,27 +1,28 @@
-//! When packages were changed, by a sosreport's list of RPMs and its `yum.log`.
+//! When packages were changed, by a sosreport's list of RPMs and the logs of yum and dpkg.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::LazyLock};
 
 use chrono::Datelike;
+use regex_automata::meta::Regex;
 
 use super::step::{Proof, Step};
 use crate::{
-    data::FACTS,
+    data::{FACTS, regex},
     input::layout::FactFile,
     model::{
-        stamp::{self, moment},
+        stamp::{self, Clock, DAY, moment},
         zone::Zone,
     },
     resolve::{bundle, case::Case},
 };
 
 /// By so much a clock may have been set back between two lines.
-const SLACK: i64 = 86_400;
+const SLACK: i64 = DAY;
 
 /// A step for each package that was installed, updated or removed.
 pub fn steps<'a>(case: &'a Case) -> Vec<Step<'a>> {
     let mut steps = installed(case);
-    steps.extend(by_yum(case, &steps));
+    steps.extend(logged(case, &steps));
     steps
 }
 
@@ -56,29 +57,41 @@ fn installed<'a>(case: &'a Case) -> Vec<Step<'a>> {
 
 /// `yum.log` has no years. Going back from the collection, a package that is still `listed` tells its own, and any other
 /// line is the latest that it can be.
-fn by_yum<'a>(case: &'a Case, listed: &[Step]) -> Vec<Step<'a>> {
+fn logged<'a>(case: &'a Case, listed: &[Step]) -> Vec<Step<'a>> {
     let listed: HashMap<_, _> = listed.iter().map(|step| ((step.host, step.subject.as_str()), step.time)).collect();
     let mut steps = Vec::new();
-    for (path, _, content) in case.tally.fact_files.iter().filter(|(_, file, _)| *file == FactFile::YumLog) {
-        let Some(bundle) = case.tally.layout.bundle(path).and_then(|(root, _)| case.bundles.get(root)) else {
-            continue;
-        };
-        let (Some(mut latest), host) = (bundle.collected, case.hosts.canonical(&bundle.host)) else { continue };
-        let zone = case.settings.zone.as_ref().or(bundle.zone.as_ref()).unwrap_or(&Zone::UTC);
+    for (path, _, content) in case.tally.fact_files.iter().filter(|(_, file, _)| *file == FactFile::PackageLog) {
+        let bundle = case.tally.layout.bundle(path).and_then(|(root, _)| case.bundles.get(root));
+        let host = bundle.map_or("", |bundle| case.hosts.canonical(&bundle.host));
+        let zone = case.settings.zone.as_ref().or(bundle.and_then(|it| it.zone.as_ref())).unwrap_or(&Zone::UTC);
+        let mut latest = bundle.and_then(|bundle| bundle.collected);
         let lines: Vec<_> = (1..).zip(content.split(|&byte| byte == b'\n')).collect();
         let step = |(line, text): (u64, &'a [u8])| {
-            let (said, yearless) = stamp::syslog(text).ok()?;
-            let (verb, package) = str::from_utf8(said).ok()?.trim().split_once(": ")?;
-            let (what, (name, version)) = (FACTS.yum.get(verb)?, bundle::rpm(package.rsplit(':').next()?)?);
-            let subject = format!("{name} {version}");
-            let bound = SLACK + listed.get(&(host, subject.as_str())).map_or(latest, |&time| time.min(latest));
-            let year = moment(bound).year();
-            let times = [year, year - 1].map(|year| zone.to_utc(stamp::in_year(yearless.seconds, year)));
-            latest = times.into_iter().find(|&time| time <= bound)?;
-            let proof = Proof::Listed { path, line, text: str::from_utf8(text).ok()?.trim() };
-            Some(Step { host, kind: "package", what, time: latest, subject, proof })
+            let text = text.trim_ascii();
+            let (said, stamp) = stamp::syslog(text).or_else(|_| stamp::iso(text)).ok()?;
+            let (what, subject) = change(str::from_utf8(said).ok()?)?;
+            let time = if stamp.clock == Clock::Yearless {
+                let bound = SLACK + listed.get(&(host, subject.as_str())).map_or(latest?, |&time| time).min(latest?);
+                let year = moment(bound).year();
+                let times = [year, year - 1].map(|year| zone.to_utc(stamp::in_year(stamp.seconds, year)));
+                *latest.insert(times.into_iter().find(|&time| time <= bound)?)
+            } else {
+                zone.to_utc(stamp.seconds)
+            };
+            let proof = Proof::Listed { path, line, text: str::from_utf8(text).ok()? };
+            Some(Step { host, kind: "package", what, time, subject, proof })
         };
         steps.extend(lines.into_iter().rev().filter_map(step));
     }
     steps
+}
+
+/// The words for what a line says was done, and the package with its version.
+fn change(said: &str) -> Option<(&'static str, String)> {
+    static FORMS: LazyLock<Vec<Regex>> =
+        LazyLock::new(|| FACTS.package_log.iter().map(|form| regex::compile(&form.regex)).collect());
+    FORMS.iter().zip(&FACTS.package_log).find_map(|(regex, form)| {
+        let found = regex.captures_iter(said).next()?;
+        Some((form.what.as_str(), found.interpolate_string(said, "$name $version")))
+    })
 }
