@@ -9,7 +9,6 @@ use super::{located::LocatedHit, series_table::SeriesTable};
 use crate::{
     decode::{
         ansible::marks::Mark,
-        document::secrets,
         line::{unquote::unquote, words},
     },
     detect::{
@@ -19,11 +18,7 @@ use crate::{
         prefilter::Prefilter,
         root,
     },
-    model::{
-        id::StreamId,
-        record::{Level, Wrapper},
-        snapshot::Filed,
-    },
+    model::{id::StreamId, record::Level, snapshot::Filed},
     report::{Kind, Severity},
 };
 
@@ -86,7 +81,7 @@ impl Paste {
             is_cut_from_run || are_manifests || tally.documents.iter().any(|filed| filed.document.is_partial);
         let is_silent = tally.series.iter().all(|it| it.rule.is_some_and(|rule| catalogue.raised_by(rule).is_none()));
         self.records.retain(|kept| !self.ansible.contains(&kept.stream) || is_cut_from_run && is_silent);
-        let is_unknown = |hit: &Hit| hit.wrapper == Wrapper::None && !hit.has_header && hit.matches.is_none();
+        let is_unknown = |hit: &Hit| hit.is_bare() && hit.matches.is_none();
         tally.unrecognised = self.records.iter().filter(|kept| is_unknown(&kept.hit)).count() as u64;
 
         let mut raised =
@@ -104,12 +99,7 @@ impl Paste {
         if is_silent {
             self.records.extend(tally.documents.iter().flat_map(unready_lines));
         }
-        for Kept { stream, line, mut hit, mut bytes } in self.records {
-            if is_unknown(&hit) && words::is_setting(part(&bytes, &hit.text)) {
-                let masked = secrets::without_secret_settings(&String::from_utf8_lossy(part(&bytes, &hit.text)));
-                hit.text = bytes.len() as u32..(bytes.len() + masked.len()) as u32;
-                bytes.extend(masked.bytes());
-            }
+        for Kept { stream, line, mut hit, bytes } in self.records {
             let text = part(&bytes, &hit.text);
             (hit.matches, hit.identity) = cache.read(Message { text, level: Level::Error, signal: None }, prefilter);
             let decoded = unquote(text);

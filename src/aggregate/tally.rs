@@ -161,6 +161,8 @@ pub struct Sample {
     pub line: u64,
     pub second: i64,
     pub text: Vec<u8>,
+    /// Its line has no wrapper and no header, and so may be a setting.
+    pub is_bare: bool,
     /// Where the root stands, if the text is a decoded excerpt and not the raw message.
     pub excerpt_root: Option<std::ops::Range<usize>>,
     /// The lines above and below.

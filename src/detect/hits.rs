@@ -162,6 +162,11 @@ impl Hit {
         self.extras.as_ref()?.mark.as_ref()
     }
 
+    /// Whether its line has neither a wrapper nor a header.
+    pub fn is_bare(&self) -> bool {
+        self.wrapper == Wrapper::None && !self.has_header
+    }
+
     /// Whether some rule matched it.
     pub fn has_rules(&self) -> bool {
         self.matches.as_ref().is_some_and(|matches| !matches.rules.is_empty())

@@ -3,18 +3,33 @@
 use super::{case::Case, series::PlacedSeries};
 use crate::{
     aggregate::tally::Sample,
-    decode::line::unquote::unquote,
+    decode::{document::secrets, line::unquote::unquote},
     detect::{
         excerpt::{self, Excerpt},
         root,
     },
+    model::record::Record,
 };
 
-/// The sample's message, decoded to valid UTF-8.
+/// The sample's message, decoded to valid UTF-8. A setting's secrets are masked.
 pub fn decoded(sample: &Sample) -> Vec<u8> {
-    let text = if sample.excerpt_root.is_some() { sample.text.clone() } else { unquote(&sample.text).into() };
-    String::from_utf8(text)
-        .map_or_else(|error| String::from_utf8_lossy(error.as_bytes()).as_bytes().to_vec(), String::into_bytes)
+    let text = if sample.excerpt_root.is_some() { (&sample.text).into() } else { unquote(&sample.text) };
+    concealed(sample, &String::from_utf8_lossy(&text)).into()
+}
+
+/// A text that was made from the sample, without the secrets that it has if that is a setting.
+pub fn concealed(sample: &Sample, text: &str) -> String {
+    sample.is_bare.then(|| secrets::conceal_in_line(text)).flatten().unwrap_or_else(|| text.into())
+}
+
+/// The lines above the sample and below it, without the secrets of those that are settings.
+pub fn context(sample: &Sample) -> [Vec<String>; 2] {
+    let concealed = |line: &String| {
+        let is_free_text = Record::parse(line.as_bytes()).header.is_none();
+        is_free_text.then(|| secrets::conceal_in_line(line)).flatten().unwrap_or_else(|| line.clone())
+    };
+    let sides = sample.context.as_deref().map(|sides| sides.each_ref().map(|it| it.iter().map(concealed).collect()));
+    sides.unwrap_or_default()
 }
 
 /// The series' first sample, or with `end` 1 its last. Where no words raised it, the root stands for the match.

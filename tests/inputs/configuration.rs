@@ -181,3 +181,38 @@ fn a_pasted_setting_that_sounds_doubtful_does_not_show_its_secret() {
         assert!(!serde_json::to_string(&report).unwrap().contains(SECRET), "{line}");
     }
 }
+
+#[test]
+fn a_setting_shows_no_secret_as_an_error_as_a_match_or_beside_one() {
+    let jammed = catalogue(&[("probe/it", "[[match]]\ntext = 'the gadget is jammed'")]);
+    for setting in [
+        "DB_PASSWORD=@@",
+        "#export API_TOKEN = '@@'",
+        "  bindPassword: \"@@\"",
+        "- --token=@@",
+        "https_proxy=http://me:@@@proxy:3128",
+        r#"{ "auths": {"quay.io": {"auth": "@@"}}}"#,
+    ] {
+        let setting = setting.replacen("@@", SECRET, 1);
+        for rest in [" # login failed", " # the gadget is jammed", "\nthe gadget is jammed"] {
+            // Only the first is a paste.
+            for below in [0, 300] {
+                let log = format!("{setting}{rest}\n{}", "all is well\n".repeat(below));
+                let report = serde_json::to_string(&Scanner::new(&jammed).scan_reader("it", log.as_bytes())).unwrap();
+                assert!(report.contains("********") && !report.contains(SECRET), "{setting}{rest}: {report}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_error_that_speaks_of_a_secret_is_quoted_whole() {
+    for line in [
+        "token: failed to parse",
+        r#"{"error":"failed to get token: Unauthorized"}"#,
+        r#"level=error msg="sync failed" secret=pull-secret"#,
+    ] {
+        let report = Scanner::new(&catalogue(&[])).scan_reader("paste", line.as_bytes());
+        assert_eq!(report.unexplained[0].evidence[0].text, line);
+    }
+}

@@ -1,6 +1,7 @@
 //! Each form of input gives the same events: count, line, host, time and state.
 
 mod ansible;
+mod answers;
 mod archives;
 mod callbacks;
 mod configuration;
@@ -8,6 +9,7 @@ mod containers;
 mod delivery;
 mod downloads;
 mod fixture;
+mod handwritten;
 mod installer;
 mod journal;
 mod journal_file;

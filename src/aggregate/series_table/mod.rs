@@ -276,6 +276,7 @@ fn fill(sample: &mut Sample, matched: &RuleMatch, located: &LocatedHit, second: 
     let text = matched.excerpt.as_ref().map_or_else(|| part(located.bytes, &located.hit.text), |it| &it.text);
     (sample.line, sample.second, sample.excerpt_root, sample.context) =
         (located.line, second, matched.excerpt.as_ref().map(|it| it.root.clone()), None);
+    sample.is_bare = located.hit.is_bare();
     sample.text.clear();
     sample.text.extend_from_slice(if is_short_of_room { &text[..text.len().min(120)] } else { text });
 }

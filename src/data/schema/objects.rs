@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{check::Check, signal::Signal};
+use crate::model::{check::Check, glob::Glob, signal::Signal};
 
 /// See `objects.toml` for what each key means.
 #[derive(Debug, Serialize, Deserialize)]
@@ -18,6 +18,7 @@ pub struct Objects {
     pub places: BTreeMap<String, PlaceFields>,
     pub events: EventFields,
     pub secrets: Secrets,
+    pub handwritten: Handwritten,
     pub signal: BTreeMap<Signal, Vec<Check>>,
     pub trouble: Vec<Check>,
     pub health: BTreeMap<HealthRole, Vec<Check>>,
@@ -56,6 +57,17 @@ pub struct Secrets {
     pub fields: BTreeMap<String, Vec<String>>,
     pub key_endings: Vec<String>,
     pub in_settings: Vec<String>,
+    pub unless_prose: String,
+}
+
+/// What the API would have made of an object that someone typed.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Handwritten {
+    pub groups: Vec<Glob>,
+    pub numbers: Vec<Glob>,
+    pub truths: Vec<Glob>,
+    pub free_maps: Vec<String>,
 }
 
 /// What a rule of health speaks of.

@@ -142,7 +142,8 @@ fn scalar(words: &[u8]) -> Option<Value> {
 pub fn plain(text: &str) -> Value {
     match text {
         "" | "~" | "null" => Value::Null,
-        "true" | "false" => Value::Bool(text == "true"),
+        "true" | "True" | "TRUE" => Value::Bool(true),
+        "false" | "False" | "FALSE" => Value::Bool(false),
         // Kubernetes has next to no fractions, and a version such as 4.10 must stay text.
         _ => text.parse().map_or_else(|_| text.into(), Value::Int),
     }

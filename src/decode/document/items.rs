@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{
     file::FileItem,
+    handwritten::{self, Resemblance},
     json,
     printed::{self, Form},
     secrets, yaml,
@@ -49,6 +50,8 @@ pub struct Item {
     pub line: u32,
     pub syntax: Syntax,
     pub kind: Box<str>,
+    /// Of its API; empty for the core group, or if it does not say.
+    pub group: Box<str>,
     pub has_status: bool,
 }
 
@@ -71,15 +74,19 @@ impl Items {
         }
         let mut damage = None;
         for item in &self.list {
-            let named = wanted.of(&item.kind);
+            let kind = item.kind_among(wanted).unwrap_or_else(|reason| {
+                damage.get_or_insert((item.line as usize, reason));
+                &item.kind
+            });
+            let named = wanted.of(kind);
             let Some(fields) = named.or_else(|| wanted.of(OTHER_KINDS).filter(|_| item.has_status)) else { continue };
             let (root, broken) = item.parse(&self.text[item.extent.clone()], fields);
             match broken {
                 Some(reason) if named.is_some() => damage = damage.or(Some((item.line as usize, reason))),
-                Some(reason) => log::debug!("a {} was read only in part: {reason}", item.kind),
+                Some(reason) => log::debug!("a {kind} was read only in part: {reason}"),
                 None => {}
             }
-            take(object(&item.kind, root));
+            take(object(kind, root));
         }
         for &PrintedItem { ref extent, line, form, is_pasted } in &self.printed {
             let documents = printed::documents(form, &self.text[extent.clone()], line, wanted);
@@ -91,6 +98,20 @@ impl Items {
 }
 
 impl Item {
+    /// Its kind as checks spell it, or why that is in doubt.
+    fn kind_among<'a>(&'a self, wanted: &'a Wanted) -> Result<&'a str, String> {
+        if wanted.of(&self.kind).is_some() {
+            return Ok(&self.kind);
+        }
+        match handwritten::resemblance(&self.kind, &self.group, wanted) {
+            None => Ok(&self.kind),
+            Some(Resemblance::Same(known)) => Ok(known),
+            Some(Resemblance::OneLetterOff(known)) => {
+                Err(format!("the kind {} is unknown, and may be a misspelling of {known}", self.kind))
+            }
+        }
+    }
+
     fn parse(&self, text: &[u8], fields: &Fields) -> (Node, Option<String>) {
         match self.syntax {
             Syntax::Yaml => yaml::parse(text, self.line, fields),
@@ -101,6 +122,7 @@ impl Item {
 
 /// A Kubernetes object, named and placed by its own fields.
 pub fn object(kind: &str, mut root: Node) -> Document {
+    handwritten::restore_types(&mut root);
     // An event is a record: it is quoted like a log's line, and not kept.
     if kind != OBJECTS.events.kind {
         secrets::conceal(kind, &mut root);

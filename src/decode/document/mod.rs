@@ -6,6 +6,7 @@
 
 mod block;
 pub mod file;
+mod handwritten;
 pub mod items;
 pub mod json;
 pub mod printed;

@@ -1,4 +1,4 @@
-//! Takes the secrets out of a document before any check sees it.
+//! Takes the secrets out of a document before any check sees it, and out of a setting before a report quotes it.
 
 use std::sync::LazyLock;
 
@@ -6,6 +6,7 @@ use regex_automata::meta::Regex;
 
 use crate::{
     data::{OBJECTS, regex},
+    decode::line::words,
     model::document::{Node, Value},
 };
 
@@ -34,13 +35,26 @@ pub fn conceal_in_settings(node: &mut Node) {
 
 /// The text, with a mask for each secret that it sets.
 pub fn without_secret_settings(text: &str) -> String {
-    static SECRET: LazyLock<Regex> = LazyLock::new(|| {
-        let spelled = |ending: &String| ending.chars().map(String::from).collect::<Vec<_>>().join("[-_.]?");
-        let name = OBJECTS.secrets.key_endings.iter().map(spelled).collect::<Vec<_>>().join("|");
-        let forms = OBJECTS.secrets.in_settings.join("|").replace("{name}", &format!("(?:{name})"));
-        regex::compile(&format!("(?i){forms}"))
-    });
-    let spans = SECRET.captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next());
+    static SECRET: LazyLock<Regex> =
+        LazyLock::new(|| any_form(OBJECTS.secrets.in_settings.iter().chain([&OBJECTS.secrets.unless_prose])));
+    masked(text, &SECRET)
+}
+
+/// The same for a line of free text. None unless it is a setting, as in a file that was pasted or that no form knows.
+pub fn conceal_in_line(line: &str) -> Option<String> {
+    static SECRET: LazyLock<Regex> = LazyLock::new(|| any_form(OBJECTS.secrets.in_settings.iter()));
+    words::is_setting(line.as_bytes()).then(|| masked(&without_passwords(line), &SECRET))
+}
+
+fn any_form<'a>(forms: impl Iterator<Item = &'a String>) -> Regex {
+    let spelled = |ending: &String| ending.chars().map(String::from).collect::<Vec<_>>().join("[-_.]?");
+    let name = format!("(?:{})", OBJECTS.secrets.key_endings.iter().map(spelled).collect::<Vec<_>>().join("|"));
+    let forms: Vec<String> = forms.map(|form| form.replace("{name}", &name)).collect();
+    regex::any_between("(?i)", &forms, "")
+}
+
+fn masked(text: &str, secret: &Regex) -> String {
+    let spans = secret.captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next());
     let (mut masked, mut done) = (String::new(), 0);
     for span in spans.filter(|span| !matches!(text.get(span.range()), Some("true" | "false") | None)) {
         masked.extend([&text[done..span.start], HIDDEN]);

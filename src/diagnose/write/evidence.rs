@@ -52,7 +52,7 @@ pub fn at_time(case: &Case, placed: &PlacedSeries, time: i64) -> Evidence {
 pub fn show(case: &Case, placed: &PlacedSeries, end: usize) -> Evidence {
     let ((sample, time), Excerpt { text, found, .. }) = (placed.samples[end], quote(case, placed, end));
     let text = String::from_utf8_lossy(&text);
-    let [before, after] = sample.context.as_deref().cloned().unwrap_or_default();
+    let [before, after] = quote::context(sample);
     Evidence {
         time: time.map(moment),
         program: named(&placed.tallied.program),

@@ -14,7 +14,7 @@ use crate::{
     resolve::{
         case::Case,
         count,
-        quote::{decoded, quote},
+        quote::{concealed, decoded, quote},
         series::PlacedSeries,
     },
 };
@@ -73,7 +73,7 @@ fn write(case: &Case, errors: &Errors) -> Unexplained {
     let hosts: BTreeSet<String> = errors.series.iter().filter_map(|placed| named(&placed.place().host)).collect();
     Unexplained {
         id: Unexplained::id_of(errors.template),
-        template: errors.template.to_owned(),
+        template: concealed(lead.samples[0].0, errors.template),
         search: search::words(&root, &evidence[0]),
         root,
         component: named(&lead.place().container).or_else(|| named(&lead.tallied.program)),

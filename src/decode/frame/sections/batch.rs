@@ -101,6 +101,7 @@ impl<'a> Batch<'a> {
                 line: items.lines as u32,
                 syntax,
                 kind: OBJECTS.kind_name(kind, heading.group.as_deref()).into(),
+                group: heading.group.as_deref().unwrap_or_default().into(),
                 has_status: heading.has_status,
             });
             items.text.extend_from_slice(object);

@@ -87,7 +87,7 @@ fn is_json_object(head: &[u8]) -> bool {
     let opens_with =
         |key: &&str| object[1..].trim_ascii_start().get(1..).is_some_and(|it| it.starts_with(key.as_bytes()));
     let kind = || after("kind")?.split(|&byte| byte == b'"').nth(1);
-    ["apiVersion\"", "kind\"", "items\"", "metadata\""].iter().any(opens_with)
+    ["apiVersion\"", "kind\"", "items\"", "metadata\"", "spec\"", "status\""].iter().any(opens_with)
         && after("apiVersion").is_some()
         && ["metadata", "items", "involvedObject", "data"].iter().any(|key| after(key).is_some())
         && !kind().is_some_and(is_answer)

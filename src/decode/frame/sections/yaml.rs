@@ -43,6 +43,9 @@ pub fn read(source: &mut Source, batch: &mut Batch, is_all: bool) -> io::Result<
             return Err(batch.limits.too_large("a YAML document"));
         }
         let line = &source.pending()[at.length..end];
+        if is_indented_by_tab(line) {
+            batch.note_damage(&at.outer, "the YAML is indented with tabs; replace them with spaces".into());
+        }
         if line.is_empty() || !is_all && !std::mem::take(&mut is_first) && !at.admits(line) {
             return at.end_object(source, batch);
         }
@@ -52,6 +55,11 @@ pub fn read(source: &mut Source, batch: &mut Batch, is_all: bool) -> io::Result<
         }
         at.take(&source.pending()[at.length..at.length + length]);
     }
+}
+
+/// YAML forbids it, and how many spaces an editor made one tab of cannot be told.
+fn is_indented_by_tab(line: &[u8]) -> bool {
+    line.starts_with(b"\t") && (is_item(line.trim_ascii_start()) || member(line.trim_ascii_start()).is_some())
 }
 
 fn is_in_flow_style(item: &[u8]) -> bool {
