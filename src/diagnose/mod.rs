@@ -56,6 +56,7 @@ fn diagnose_noting(case: &Case, settings: &Settings, reported: Option<&mut [bool
         causes::link(case, &mut drafts);
     }
     fallbacks::link(case, &mut drafts);
+    drafts.iter_mut().for_each(rank::unexplained_first);
     let drafts = rank::by_cause(case, drafts);
     let facts = facts.into_reported();
     let platform = advice::platform(case, &facts);

@@ -102,8 +102,9 @@ impl Document<'_> {
         );
         for (at, link) in outline::chain(self.report, finding).iter().enumerate() {
             lines.extend((at == 0).then(|| "- **Explains:**".to_owned()));
-            let extent = if link.is_partial { "in part: " } else { "" };
-            lines.push(format!("{}- {extent}{}", "  ".repeat(link.depth + 1), brief(link.finding)));
+            let part = || format!("in part: {} ({})", escaped(&link.title), code(&link.finding.id));
+            let words = if link.is_partial { part() } else { brief(link.finding) };
+            lines.push(format!("{}- {words}", "  ".repeat(link.depth + 1)));
         }
         self.blocks.push(lines.join("\n"));
     }

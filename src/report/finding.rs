@@ -50,6 +50,9 @@ pub struct Finding {
     pub state_reason: String,
     /// Whether it needs attention.
     pub alarm: bool,
+    /// It is no alarm because healthy systems log the same, and the status or its end shows that it did no harm.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) routine: bool,
     /// What silenced it: `ignore` or `baseline`.
     pub suppressed_by: Option<String>,
     /// The id of the finding that explains every instance that alarms.

@@ -29,6 +29,9 @@ use crate::{
     report::Kind,
 };
 
+/// How many series to either side of a line are asked for its time.
+const NEIGHBOURS: usize = 200;
+
 /// All that the diagnosis may ask. Each answer covers every file of the case.
 pub struct Case<'a> {
     pub catalogue: &'a Catalogue,
@@ -154,6 +157,27 @@ impl<'a> Case<'a> {
             let is_earlier = it.last.zip(of.last).is_some_and(|(success, failure)| success < failure);
             run_of(it) == run_of(of) && it.tallied.last.line > of.tallied.last.line && !is_earlier && is_about_it(it)
         })
+    }
+
+    /// A time that an undated series is no later than: the earliest that is known of any line below it in its file.
+    pub fn time_below(&self, of: &PlacedSeries) -> Option<i64> {
+        let below =
+            self.series.partition_point(|it| (it.path, it.tallied.first.line) <= (of.path, of.tallied.last.line));
+        let near = self.series[below.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
+        let samples = near.filter(|it| it.is_in_stream_of(of)).flat_map(|it| it.samples);
+        samples.filter(|(sample, _)| sample.line > of.tallied.last.line).filter_map(|(_, time)| time).min()
+    }
+
+    /// Whether a dump that names no pods holds a later run of the series' container, under a heading of its own.
+    pub fn has_later_run(&self, of: &PlacedSeries) -> bool {
+        let (file, section) = (self.file_of(of), of.tallied.passage.section);
+        let is_later_run = |it: &Activity| {
+            it.stream == of.tallied.stream
+                && it.passage.section != section
+                && file.place_at(it.passage) == file.place_at(of.tallied.passage)
+                && file.timing.to_utc(it.clock, it.passage, it.first) > of.last
+        };
+        section.is_some() && of.place().pod.is_empty() && self.tally.activities.iter().any(is_later_run)
     }
 
     /// Whether the collector wrote this line of a file.

@@ -1,6 +1,6 @@
 //! What the cluster's status said at collection.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::{
     detect::documents::health::{Health, Pod, Readiness},
@@ -14,6 +14,8 @@ pub struct Cluster<'a> {
     pods: HashMap<(&'a str, &'a str), &'a Pod>,
     /// The namespace of each pod's name; none where several have it.
     pod_namespaces: HashMap<&'a str, Option<&'a str>>,
+    /// Those that have pods.
+    namespaces: HashSet<&'a str>,
     /// By namespace and the name that replicas share: whether any of those pods is well.
     replicas: HashMap<(&'a str, &'a str), bool>,
     /// By node.
@@ -40,6 +42,7 @@ impl<'a> Cluster<'a> {
                     // A description gives no times, and the object beside it does.
                     let weight = |pod: &Pod| (pod.readiness == Readiness::Unwell, pod.since.is_some());
                     *known = if weight(pod) > weight(known) { pod } else { known };
+                    cluster.namespaces.insert(namespace);
                     let home = cluster.pod_namespaces.entry(name).or_insert(Some(namespace));
                     *home = home.filter(|home| home == namespace);
                     *cluster.replicas.entry((namespace, stem(name))).or_default() |= pod.readiness == Readiness::Well;
@@ -88,6 +91,11 @@ impl<'a> Cluster<'a> {
     /// Whether any replica of the pod is well, the pod itself included. None if the status has none.
     pub fn has_well_replica(&self, place: &Place) -> Option<bool> {
         self.replicas.get(&(place.namespace.as_str(), stem(&place.pod))).copied()
+    }
+
+    /// Whether the status lists any pod of the namespace.
+    pub fn has_pods_in(&self, namespace: &str) -> bool {
+        self.namespaces.contains(namespace)
     }
 
     /// The operators that answer for a namespace.

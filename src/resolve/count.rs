@@ -13,7 +13,7 @@ use crate::{
 const LATEST_NOTE: i64 = 120;
 
 /// A longer pause ends a spell of events. Back-offs go up to five minutes.
-const SPELL_PAUSE: i64 = 330;
+pub const SPELL_PAUSE: i64 = 330;
 
 /// Events, with the copies among files left out.
 pub struct Distinct {

@@ -40,7 +40,7 @@ fn links_respect_the_host_unless_they_reach_the_cluster() {
 fn a_finding_is_explained_only_if_every_alarming_instance_is() {
     let report = chain("", &[at(0, "n1", JAM), at(0, "n1", STALL), at(0, "n2", STALL)]);
     let causes: Vec<_> = finding(&report, "a/stall").instances.iter().map(|it| it.caused_by.as_deref()).collect();
-    assert_eq!((cause_of(&report, "a/stall"), causes), (None, vec![Some("b/jam"), None]));
+    assert_eq!((cause_of(&report, "a/stall"), causes), (None, vec![None, Some("b/jam")]));
 }
 
 #[test]

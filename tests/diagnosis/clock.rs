@@ -66,7 +66,7 @@ fn a_ready_container_has_got_over_what_it_logged_with_no_times() {
 fn events_of_a_pod_are_past_once_another_has_taken_its_place() {
     let gone = || event("web-6d4f8-aaaaa", 58, JAM);
     assert_eq!(state(&[gone(), running("web-6d4f8-bbbbb", true, 59)]), Past);
-    assert_eq!(state(&[gone(), running("other-0", true, 59)]), Active);
+    assert_eq!(state(&[gone(), running("web-6d4f8-aaaaa", false, 59)]), Active);
 }
 
 #[test]

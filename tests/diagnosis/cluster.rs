@@ -19,6 +19,11 @@ pub fn gather(catalogue: &Catalogue, files: &[File]) -> Report {
     scan(catalogue, &[&[timestamp, node("n1", "True")], files].concat())
 }
 
+/// A host's bundle with one file, collected at the same time.
+pub fn sosreport(path: &str, text: String) -> [File; 2] {
+    [("sos_commands/date/date_--utc".into(), "Thu Jan  7 01:00:00 UTC 2021\n".into()), (path.into(), text)]
+}
+
 pub fn condition(name: &str, status: &str, minute: u32, message: &str) -> Value {
     json!({ "type": name, "status": status, "lastTransitionTime": time(minute) + "Z", "message": message })
 }

@@ -6,8 +6,8 @@ use dejabug::{Catalogue, report::Verdict};
 
 use crate::{
     cluster::{self, File, gather, running},
-    logs::{JAM, STALL, at, by, chatter, pattern},
-    support::{catalogue, finding},
+    logs::{JAM, STALL, at, by, chatter, pattern, time},
+    support::{catalogue, finding, scan},
 };
 
 static ROUTINE: LazyLock<Catalogue> = LazyLock::new(|| {
@@ -48,4 +48,60 @@ fn a_routine_error_of_no_known_place_is_a_warning_only_if_all_pods_are_well() {
         let files = [running("web-0", is_ready, 0), ("host_service_logs/a.log".into(), at(59, "n9", JAM))];
         assert_eq!(finding(&gather(&ROUTINE, &files), "a/jam").alarm, !is_ready);
     }
+}
+
+#[test]
+fn a_routine_error_that_has_ceased_is_a_warning_in_a_sosreport() {
+    let alarms = |minute| {
+        let log = at(minute, "n1", JAM) + &chatter(minute..61, "n1");
+        finding(&cluster::scan(&ROUTINE, &cluster::sosreport("var/log/messages", log)), "a/jam").alarm
+    };
+    assert_eq!([alarms(55), alarms(59)], [false, true]);
+}
+
+#[test]
+fn a_routine_error_ends_with_its_containers_run_if_a_later_run_lacks_it() {
+    let run = |id: u8, minute: u32, message: &str| {
+        format!("==> kube-apiserver [{id:012}] <==\n{0}Z {message}\n{0}Z {message}\n\n", time(minute))
+    };
+    let alarms = |later| finding(&scan(&ROUTINE, run(1, 59, JAM) + &run(2, 60, later)), "a/jam").alarm;
+    assert_eq!([alarms("serving"), alarms(JAM)], [false, true]);
+}
+
+#[test]
+fn a_controllers_event_that_has_ceased_in_a_well_cluster_is_a_warning() {
+    let faults = catalogue(&[("a/jam", &pattern("", JAM))]);
+    let alarms = |minutes: &[u32], is_ready| {
+        let about_set = |&minute| {
+            let (path, text) = cluster::event("web", minute, JAM);
+            (path, text.replace("\"Pod\"", "\"ReplicaSet\""))
+        };
+        let files: Vec<File> = minutes.iter().map(about_set).chain([running("web-0", is_ready, 0)]).collect();
+        finding(&gather(&faults, &files), "a/jam").alarm
+    };
+    assert!(!alarms(&[56], true));
+    assert!(alarms(&[59], true), "it goes on");
+    assert!(alarms(&[50, 51, 52, 54, 56], true), "its next try is not due");
+    assert!(alarms(&[56], false), "a pod is not Ready");
+}
+
+#[test]
+fn the_events_of_a_pod_that_is_gone_are_history() {
+    let faults = catalogue(&[("a/jam", &pattern("", JAM))]);
+    let alarms =
+        |pods: &[File]| finding(&gather(&faults, &[pods, &[cluster::event("probe", 60, JAM)]].concat()), "a/jam").alarm;
+    assert!(!alarms(&[running("web-0", true, 0)]));
+    assert!(alarms(&[running("web-0", true, 0), running("probe", false, 59)]), "it is still there");
+    assert!(alarms(&[]), "its namespace's pods were not collected");
+}
+
+#[test]
+fn a_pods_error_that_has_ceased_in_a_well_cluster_is_a_warning_unless_it_is_fatal() {
+    let alarms = |keys, minute| {
+        let files =
+            [running("web-0", true, 0), cluster::log("web-0", "current", &format!("{}Z {JAM}\n", time(minute)))];
+        finding(&gather(&catalogue(&[("a/jam", &pattern(keys, JAM))]), &files), "a/jam").alarm
+    };
+    assert_eq!([alarms("", 56), alarms("", 59), alarms("fatal = true", 56)], [false, true, true]);
+    assert!(alarms("severity = 'critical'", 56));
 }

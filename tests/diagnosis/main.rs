@@ -8,6 +8,7 @@ mod confidence;
 mod culprits;
 mod cut_off;
 mod general;
+mod host_bundles;
 mod hosts;
 mod invariance;
 mod leftovers;

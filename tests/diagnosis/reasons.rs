@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::{
     cluster::{File, crashing, event, gather, log, looping, pod},
-    logs::time,
+    logs::{by, time},
     support::{BUILTIN, finding, scan},
 };
 
@@ -110,4 +110,36 @@ fn a_pasted_log_explains_only_the_pod_that_it_was_asked_of() {
 fn the_count_of_restarts_is_no_reason() {
     let root = reason(&[crashing("web-0", json!({ "waiting": { "reason": "CrashLoopBackOff" } }))]);
     assert!(root.as_ref().is_none_or(|root| root.starts_with("container app: Error")), "{root:?}");
+}
+
+#[test]
+fn a_loop_that_another_finding_explains_is_not_in_the_title_of_the_rest() {
+    let logs = [log("db-0", "previous", "Set SHOP_URL first"), log("web-0", "previous", "no space left on device")];
+    let report = gather(&BUILTIN, &[&[looping("web-0"), looping("db-0")], &logs[..]].concat());
+    let loops = the_loop(&report);
+    assert_eq!(loops.title, "A container of db-0 is crash-looping");
+    assert!(loops.confirm[0].contains("db-0"), "{:?}", loops.confirm);
+    assert!(loops.instances[1].alarm && loops.instances[1].caused_by.is_some());
+}
+
+#[test]
+fn a_panic_is_not_put_down_to_an_error_far_above_it() {
+    let cause = |lines_between| {
+        let said = |message| by("gadgetd", 5, "n1", message);
+        let log = said("write /a: no space left on device")
+            + &said("loaded a plugin").repeat(lines_between)
+            + &said("panic: interface conversion: interface {} is nil, not string");
+        finding(&scan(&BUILTIN, log), "outcome/go-panic").caused_by.is_some()
+    };
+    assert_eq!([cause(3), cause(100)], [true, false]);
+}
+
+#[test]
+fn a_unit_that_systemd_gave_up_on_is_one_problem() {
+    let log = ["Start request repeated too quickly.", "Failed with result 'exit-code'."];
+    let log = log.map(|message| by("systemd", 5, "n1", &format!("gadget.service: {message}"))).concat();
+    assert_eq!(
+        finding(&scan(&BUILTIN, log), "systemd/start-limit-hit").caused_by.as_deref(),
+        Some("outcome/unit-failed")
+    );
 }

@@ -98,3 +98,47 @@ fn the_failure_of_the_last_run_comes_first() {
         assert_eq!((&*report.findings[0].id, report.alarms().count()), (first, 2));
     }
 }
+
+#[test]
+fn a_task_that_a_good_run_skips_or_ignores_is_mended() {
+    let run = |task: &str, result: &str, failed: u8| {
+        let recap = format!("PLAY RECAP ***\nn1 : ok=1 changed=0 unreachable=0 failed={failed} rescued=0\n");
+        format!("PLAY [all] ***\nTASK [{task}] ***\n{result}\n{recap}")
+    };
+    let failure = format!("fatal: [n1]: FAILED! => {{\"msg\": \"{JAM}\"}}");
+    for (later, expected) in [
+        (run("Stop it", "skipping: [n1]", 0), Past),
+        (run("Stop it", &format!("{failure}\n...ignoring"), 0), Past),
+        (run("Stop it", &failure, 1), Active),
+        (run("Stop it", "skipping: [n1]", 1), Active),
+        (run("Wipe it", "skipping: [n1]", 0), Active),
+    ] {
+        assert_eq!(finding(&scan(&FAULTS, run("Stop it", &failure, 1) + &later), "a/jam").state, expected, "{later}");
+    }
+}
+
+#[test]
+fn a_run_that_reached_no_host_is_history_once_its_play_has_gone_well() {
+    let row =
+        |host: &str, unreachable: u8| format!("{host} : ok=0 changed=0 unreachable={unreachable} failed=0 rescued=0\n");
+    let run = |play: &str, lost: Option<&str>, reached: Option<&str>| {
+        let failure = lost.map(|host| format!("fatal: [{host}]: UNREACHABLE! => {{\"msg\": \"{JAM}\"}}\n"));
+        let results = failure.unwrap_or_default() + &reached.map(|host| format!("ok: [{host}]\n")).unwrap_or_default();
+        let rows: String = lost.map(|host| row(host, 1)).into_iter().chain(reached.map(|host| row(host, 0))).collect();
+        format!("PLAY [{play}] ***\nTASK [Gathering Facts] ***\n{results}PLAY RECAP ***\n{rows}")
+    };
+    let state = |log: String| finding(&scan(&FAULTS, log), "a/jam").state;
+    let false_start = || run("vpn", Some("me@n0"), None);
+    assert_eq!(state(false_start() + &run("vpn", None, Some("me@n1"))), Past);
+    assert_eq!(state(false_start() + &run("web", None, Some("me@n1"))), Active);
+    assert_eq!(state(false_start() + &run("vpn", Some("me@n0"), Some("me@n1"))), Active);
+    assert_eq!(state(run("vpn", Some("n0"), Some("n1")) + &run("vpn", None, Some("n1"))), Active, "n0 was left out");
+}
+
+#[test]
+fn the_output_that_ansible_1_prints_below_a_failure_belongs_to_it() {
+    let failed = format!("TASK: [Start it] ***\nfailed: [n1] => {{\"rc\": 1}}\nstderr: {JAM}\n");
+    let recap = |failed| format!("PLAY RECAP ***\nn1 : ok=1 changed=0 unreachable=0 failed={failed}\n");
+    assert_eq!(finding(&scan(&FAULTS, format!("{failed}...ignoring\n{}", recap(0))), "a/jam").state, Past);
+    assert_eq!(finding(&scan(&FAULTS, failed + &recap(1)), "a/jam").state, Active);
+}

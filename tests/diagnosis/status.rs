@@ -4,8 +4,10 @@ use dejabug::{
     Catalogue, Report, Scanner,
     report::{Severity, State},
 };
+use serde_json::json;
 
 use crate::{
+    cluster,
     logs::{JAM, by, pattern, time},
     support::{BUILTIN, catalogue, finding, write},
 };
@@ -78,4 +80,23 @@ fn two_degraded_operators_are_never_one() {
         finding(&report, "outcome/operator-degraded").instances.iter().map(|it| (it.key.as_str(), it.alarm)).collect();
     assert_eq!((keys, &report.healthy), (vec![("clusteroperator/dns", true), ("clusteroperator/shop", true)], &None));
     assert!(gather(&BUILTIN, 5, true, &[]).healthy.is_some());
+}
+
+#[test]
+fn the_clusters_version_may_lag_some_minutes_behind_its_operators() {
+    let failing = json!({ "type": "Failing", "status": "True", "reason": "ClusterOperatorsNotAvailable",
+        "message": "Cluster operators dns, shop are not available", "lastTransitionTime": time(10) + "Z" });
+    let version = json!({ "apiVersion": "config.openshift.io/v1", "kind": "ClusterVersion",
+        "metadata": { "name": "version" }, "status": { "conditions": [failing] } });
+    let is_failing = |operators: &[(&str, &str, u32)]| {
+        let operator =
+            |&(name, status, minute)| cluster::operator(name, cluster::condition("Available", status, minute, ""));
+        let version = ("cluster-scoped-resources/version.json".into(), version.to_string());
+        let files: Vec<_> = operators.iter().map(operator).chain([version]).collect();
+        cluster::gather(&BUILTIN, &files).alarms().any(|it| it.id == "outcome/cluster-version-failing")
+    };
+    assert!(!is_failing(&[("dns", "True", 20), ("shop", "True", 58)]));
+    assert!(is_failing(&[("dns", "False", 20), ("shop", "True", 58)]));
+    assert!(is_failing(&[("dns", "True", 20), ("shop", "True", 30)]), "it should have noticed by now");
+    assert!(is_failing(&[("shop", "True", 58)]) && is_failing(&[]), "dns was not collected");
 }

@@ -64,7 +64,9 @@ fn a_log_is_read_under_a_false_name_and_below_garbage() {
 #[test]
 fn what_claims_nothing_is_no_gap() {
     let picture = [b"\x89PNG\r\n\x1a\n".into(), garbage(500)].concat();
-    for (name, content) in [("index.html", PAGE.into()), ("wtmp", garbage(500)), ("screen.log", picture)] {
+    let cases =
+        [("index.html", PAGE.into()), ("wtmp", garbage(500)), ("screen.log", picture), ("archive.tar", tar(&[]))];
+    for (name, content) in cases {
         assert_eq!(beside_a_log(name, content).gaps, [], "{name}");
     }
 }

@@ -12,6 +12,8 @@ pub struct Attempt {
     pub seen: Vec<PatternId>,
     /// For a failure: a later run, of whatever playbook, went well on its host.
     pub has_good_sequel: bool,
+    /// For a failure: its run reached no host at all, and its play later went well on some.
+    pub is_false_start: bool,
     pub(super) play: u32,
     pub(super) step: u32,
 }

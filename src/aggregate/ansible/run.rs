@@ -29,6 +29,7 @@ pub struct Run {
     pub last_host: String,
     pub has_play: bool,
     pub is_open: bool,
+    pub has_reached_host: bool,
 }
 
 impl Run {
@@ -56,6 +57,7 @@ impl Run {
             outcome,
             seen: Vec::new(),
             has_good_sequel: false,
+            is_false_start: false,
             play: self.play,
             step: self.step,
         });

@@ -32,6 +32,8 @@ pub struct Runs {
     standing: HashMap<[String; 3], Vec<u32>>,
     /// The same by host alone, since a mended task may have another name, or be gone.
     setbacks: HashMap<String, Vec<Setback>>,
+    /// By play: the failures of runs that reached no host at all, as when the inventory is wrong.
+    false_starts: HashMap<String, Vec<u32>>,
     marks: u32,
     is_cut_short: bool,
 }
@@ -53,6 +55,7 @@ impl Runs {
         self.marks = self.marks.wrapping_add(1);
         match mark {
             Mark::Play(name) => {
+                run.has_reached_host &= run.has_play;
                 (run.play, run.play_name, run.has_play, run.is_open) = (self.marks, name.clone(), true, true);
                 run.step_of_play = run.step;
             }
@@ -71,6 +74,14 @@ impl Runs {
             Mark::Recap { host, failed, unreachable, rescued } => {
                 (run.has_play, run.is_open) = (false, false);
                 let failed = failed.saturating_add(*unreachable);
+                if !run.has_reached_host {
+                    let failures = run.failures.get(host).into_iter().flatten().map(|(failure, _)| *failure);
+                    self.false_starts.entry(run.play_name.clone()).or_default().extend(failures);
+                } else if failed == 0 {
+                    for failure in self.false_starts.remove(&run.play_name).unwrap_or_default() {
+                        attempts[failure as usize].is_false_start = true;
+                    }
+                }
                 let (unseen, lacks_recap) = run.recap(host, failed, *rescued, attempts);
                 self.is_cut_short |= lacks_recap;
                 self.review_setbacks(host, failed == 0, attempts);
@@ -124,6 +135,13 @@ impl Runs {
             }
         }
         let key = || [host.to_owned(), run.play_name.clone(), run.task.clone()];
+        // A task that has been given a condition or `ignore_errors` never passes, but its play does.
+        for setback in self.setbacks.get_mut(host).into_iter().flatten().rev().take(100) {
+            let Attempt { task, play, .. } = &attempts[setback.failure as usize];
+            setback.is_replayed |=
+                setback.play_name == run.play_name && *task == run.task && task.contains(' ') && *play != run.play;
+        }
+        run.has_reached_host |= status != Status::Unreachable;
         match status {
             Status::Skipped => None,
             Status::Ok => {

@@ -147,7 +147,7 @@ impl Tasks {
                 self.hold(&located, table);
             }
             Voice::Passed if hit.is_indented => self.file_output(located, table),
-            Voice::Failed(failure) if hit.is_indented => {
+            Voice::Failed(failure) if hit.is_indented || task_result::is_old_field(text) => {
                 table.insert(&LocatedHit { attempt: Some(failure), is_repeat: true, ..located })
             }
             Voice::Echo => self.hold(&located, table),

@@ -171,7 +171,7 @@ fn echo(line: &[u8]) -> Parsed<'_, Mark> {
 }
 
 fn host(input: &[u8]) -> Parsed<'_, &[u8]> {
-    take_while_m_n(1, 253, |byte: u8| byte.is_ascii_alphanumeric() || b".-_:".contains(&byte)).parse(input)
+    take_while_m_n(1, 253, |byte: u8| byte.is_ascii_alphanumeric() || b".-_:@=".contains(&byte)).parse(input)
 }
 
 /// A row of the recap, or a result in the ad hoc style.

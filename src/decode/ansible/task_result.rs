@@ -90,6 +90,11 @@ pub fn announces_failure(line: &[u8]) -> bool {
     line.starts_with(b"An exception occurred during task execution")
 }
 
+/// Whether the line gives a field of the failure above it, as Ansible 1 prints them.
+pub fn is_old_field(line: &[u8]) -> bool {
+    ["stderr: ", "stdout: ", "msg: "].iter().any(|key| line.starts_with(key.as_bytes()))
+}
+
 /// Whether the `oneline` callback is printing a command's failure again, as JSON.
 pub fn repeats_oneline(above: &[u8], line: &[u8]) -> bool {
     let Some(host) = memmem::find(line, b" | FAILED! => {").map(|at| &line[..at]) else { return false };

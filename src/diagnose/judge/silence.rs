@@ -2,11 +2,12 @@
 
 use super::programs::{never_stops, program_names};
 use crate::{
+    aggregate::tally::Sample,
     catalogue::language::pattern::Pattern,
     data::PROGRAMS,
     detect::documents::health::Readiness,
     input::layout,
-    model::place::Place,
+    model::{place::Place, record::Record},
     report::State,
     resolve::{
         case::Case,
@@ -85,10 +86,33 @@ impl<'a> Logged<'a> {
             let reason = "it stands in the container's previous run, and the container is Ready";
             return ready_for.is_none_or(|time| time > QUIET).then(|| (State::Past, reason.into()));
         }
+        self.is_overdue_by_lines().then(|| (State::Past, "the container logged on without it, and is Ready".into()))
+    }
+
+    /// Whether more lines stand below it than usually part its records.
+    fn is_overdue_by_lines(&self) -> bool {
+        let tallied = self.latest.tallied;
         let below = self.case.file_of(self.latest).last_line_at(tallied.passage).saturating_sub(tallied.last.line);
         let count: u64 = self.latest.events.iter().map(|event| u64::from(event.count)).sum();
-        let usual = tallied.last.line.saturating_sub(tallied.first.line) / count.saturating_sub(1).max(1);
-        (below > usual * 3 / 2).then(|| (State::Past, "the container logged on without it, and is Ready".into()))
+        below > tallied.last.line.saturating_sub(tallied.first.line) / count.saturating_sub(1).max(1) * 3 / 2
+    }
+
+    /// For a line with no time in a host's bundle, such as a command's output that a program copied into its log.
+    pub fn by_surroundings(&self) -> Option<Judgement> {
+        let (case, file) = (self.case, self.case.file_of(self.latest));
+        if let Some(judgement) = self.by_failed_units(i64::MAX) {
+            return Some(judgement);
+        }
+        case.tally.layout.bundle(self.latest.path).filter(|(_, kind)| kind.of_host)?;
+        let is_stop = self.pattern.is_some_and(|it| it.outcome && it.fatal) && self.named_program().is_none();
+        let is_dated =
+            |line: &Sample| line.line > self.latest.tallied.last.line && Record::parse(&line.text).stamp.is_dated();
+        if is_stop && file.stream.ending.as_ref().is_some_and(is_dated) && case.now(self.latest)? - file.end? > QUIET {
+            return Some((State::Past, "the program logged on after it, so it did not stop".into()));
+        }
+        let silence = file.end? - case.time_below(self.latest)?;
+        (silence > QUIET && self.is_overdue_by_lines())
+            .then(|| (State::Past, format!("its log goes on for {} or more without it", span(silence))))
     }
 
     /// For what was last seen at one time, and is judged at another.
@@ -122,7 +146,8 @@ impl<'a> Logged<'a> {
         let program = self.named_program().unwrap_or(&self.latest.tallied.program);
         let runs_pods = || PROGRAMS.run_pods.iter().any(|unit| program_names(unit).any(|name| name == program));
         // Only a bundle lists all of a namespace's pods.
-        let is_replaced = || self.case.file_of(self.latest).root.is_some() && cluster.has_well_replica(place).is_some();
+        let is_in_bundle = self.case.file_of(self.latest).root.is_some();
+        let is_replaced = || is_in_bundle && cluster.has_well_replica(place).is_some();
         // A container that crashes is Ready for a moment each time, unless a probe says otherwise.
         let may_be_between_crashes =
             self.pattern.is_some_and(|it| it.outcome) && cluster.ready_since(place) > Some(now - 2 * BURST);
@@ -140,6 +165,9 @@ impl<'a> Logged<'a> {
             }
             None if is_pod && (is_event || is_silent) && is_replaced() => {
                 "the pod is gone, and others have taken its place".into()
+            }
+            None if is_pod && is_event && is_in_bundle && cluster.has_pods_in(&place.namespace) => {
+                "the pod is gone at collection".into()
             }
             Some(Readiness::Unwell)
                 if is_silent && is_event && cluster.pod(place).is_some_and(|pod| pod.since > Some(last)) =>
@@ -166,8 +194,15 @@ impl<'a> Logged<'a> {
         let node = Source { place: Place { host: source.place.host.clone(), ..Place::default() }, stream: None };
         let is_watched =
             !source.place.container.is_empty() && case.sources.get(&node).and_then(|it| it.end()) > Some(last + RETRY);
-        let has_ceased = now - last > RETRY.max(self.long_enough);
+        let has_ceased = now - last > RETRY.max(self.long_enough) || case.has_later_run(self.latest);
         has_ceased && !self.is_fatal && tallied.object.is_none() && (went_on || is_watched)
+    }
+
+    /// Whether a controller that has failed since that time would have tried again by now.
+    pub fn has_stopped_retrying(&self, first: i64) -> bool {
+        let Some((last, now)) = self.latest.last.zip(self.case.now(self.latest)) else { return false };
+        // A back-off is never longer than all that went before it.
+        now - last > (last - first).clamp(RETRY, count::SPELL_PAUSE).max(self.long_enough)
     }
 
     /// For what no status speaks of.

@@ -55,6 +55,9 @@ fn as_earlier_run(case: &Case, placed: &PlacedSeries) -> Option<Judgement> {
         let reason = || format!("a later run went well ({}:{})", placed.path, starts.last_good());
         return (is_ansibles && is_before_good_run).then(|| (State::Past, reason()));
     };
+    if attempt.is_false_start && attempt.outcome == TaskResult::EndedRun {
+        return Some((State::Past, "its run reached no host, and the play later went well on others".into()));
+    }
     let age = file.end? - placed.last?;
     // After a week, the host has more likely been given up or renamed than left broken.
     let is_history = age > DAY && attempt.has_good_sequel || age > 7 * DAY && is_before_good_run;
@@ -98,7 +101,9 @@ fn by_time(case: &Case, id: Option<PatternId>, series: &[&PlacedSeries]) -> Judg
     let Some(last) = latest.last else {
         let judgement =
             cleared.filter(|_| !needs_time).or_else(|| logged.by_last_words()).or_else(|| logged.by_lines());
-        return judgement.unwrap_or((State::Unknown, "the log gives no times".into()));
+        return judgement
+            .or_else(|| logged.by_surroundings())
+            .unwrap_or((State::Unknown, "the log gives no times".into()));
     };
     let collected = case.bundle_of(latest).and_then(|bundle| bundle.collected).and(case.now(latest));
     let own_end =

@@ -1,11 +1,12 @@
-//! Makes warnings of the routine errors that a cluster's programs got over, where no status says so.
+//! Makes warnings of the errors that a system got over too lately for them to be past.
 //!
-//! Every cluster logs refused connections while it starts. A bundle of logs alone cannot show them to be past, but
-//! one that has ceased and explains nothing is no reason for alarm.
+//! Every cluster logs refused connections while it starts, and its controllers fail at their first try. What has
+//! ceased and explains nothing is no reason for alarm.
 
 use std::collections::HashSet;
 
 use crate::{
+    catalogue::language::pattern::Pattern,
     detect::documents::health::Readiness,
     diagnose::{
         judge::{
@@ -14,20 +15,24 @@ use crate::{
         },
         settings::Settings,
     },
-    report::Severity,
+    report::{Kind, Severity},
     resolve::{case::Case, series::PlacedSeries},
 };
 
 /// Needs the causes to be known. Returns whether there were any.
 pub fn demote(case: &Case, settings: &Settings, drafts: &mut [DraftFinding]) -> bool {
-    let alarms = drafts.iter().flat_map(|draft| &draft.instances).filter(|it| it.is_alarm);
-    let causes: HashSet<_> = alarms.filter(|it| !is_outlived(case, it)).filter_map(|it| it.cause).collect();
+    let is_leftover = |draft: &DraftFinding, instance: &Instance| {
+        let pattern = case.catalogue.pattern(draft.pattern);
+        pattern.routine && is_outlived(case, instance) || is_settled(case, pattern, instance)
+    };
+    let instances = drafts.iter().flat_map(|draft| draft.instances.iter().map(move |instance| (draft, instance)));
+    let alarms = instances.filter(|(draft, it)| it.is_alarm && !is_outlived(case, it) && !is_leftover(draft, it));
+    let causes: HashSet<_> = alarms.filter_map(|(_, it)| it.cause).collect();
     let mut is_any = false;
-    for draft in
-        drafts.iter_mut().filter(|it| case.catalogue.pattern(it.pattern).routine && !causes.contains(&it.pattern))
-    {
-        for instance in draft.instances.iter_mut().filter(|it| it.is_open() && !it.is_routine && is_outlived(case, it))
-        {
+    for draft in drafts.iter_mut().filter(|it| !causes.contains(&it.pattern)) {
+        let is_wanted = |it: &Instance| it.is_open() && !it.is_routine && is_leftover(draft, it);
+        let wanted: Vec<bool> = draft.instances.iter().map(is_wanted).collect();
+        for (instance, _) in draft.instances.iter_mut().zip(wanted).filter(|(_, is_wanted)| *is_wanted) {
             (instance.severity, instance.is_routine) = (instance.severity.min(Severity::Warning), true);
             instance.is_alarm &= settings.alarms_on(instance.severity);
             instance.state_reason += "; only a warning, since it has ceased and nothing failed with it";
@@ -37,12 +42,26 @@ pub fn demote(case: &Case, settings: &Settings, drafts: &mut [DraftFinding]) -> 
     is_any
 }
 
+/// Whether its program went on without it, in a bundle or a cluster's dump.
 fn is_outlived(case: &Case, instance: &Instance) -> bool {
     let is_over = |&placed: &&PlacedSeries| {
-        case.is_from_cluster(placed)
+        (case.is_from_cluster(placed) || case.bundle_of(placed).is_some_and(|bundle| bundle.collected.is_some()))
             && case.cluster.readiness(placed.place()) != Some(Readiness::Unwell)
             && Logged::new(case, None, &[placed]).is_outlived()
     };
     // Its pace shows only in all its records together.
     instance.series.iter().all(is_over) && Logged::new(case, None, &instance.series).is_outlived()
+}
+
+/// Whether what a controller or a pod told of has ceased, in a cluster that is well. A node's own errors are left out,
+/// since most tell of what is not tried again.
+fn is_settled(case: &Case, pattern: &Pattern, instance: &Instance) -> bool {
+    let is_of_workload =
+        |placed: &&PlacedSeries| !placed.tallied.holds_at_collection && !placed.place().namespace.is_empty();
+    let is_crash = pattern.fatal || instance.series.iter().any(|placed| placed.tallied.is_fatal);
+    (pattern.kind, instance.severity, is_crash) == (Kind::Fault, Severity::Error, false)
+        && case.cluster.has_only_good_news()
+        && instance.series.iter().all(is_of_workload)
+        && case.cluster.readiness(instance.lead().place()).is_none_or(|it| it == Readiness::Well)
+        && instance.first().is_some_and(|first| Logged::new(case, None, &instance.series).has_stopped_retrying(first))
 }

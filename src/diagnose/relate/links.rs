@@ -259,7 +259,14 @@ pub fn are_last_words(cause: &PlacedSeries, outcome: &PlacedSeries) -> bool {
                 && said.last.line + LAST_LINES >= stopped.last.line
         }
     };
-    outcome.attempt.is_none() && is_just_before && is_of_same_program(cause, outcome)
+    // A program that reports its own end, as by a panic, got over what it logged long above.
+    let is_far_above = said.program == stopped.program
+        && stopped.key.is_empty()
+        && stopped.object.is_none()
+        && cause.is_in_stream_of(outcome)
+        && said.first.line + LAST_LINES < stopped.first.line
+        && said.last.line + LAST_LINES < stopped.last.line;
+    outcome.attempt.is_none() && is_just_before && !is_far_above && is_of_same_program(cause, outcome)
 }
 
 fn is_of_same_program(cause: &PlacedSeries, outcome: &PlacedSeries) -> bool {

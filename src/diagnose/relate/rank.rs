@@ -51,6 +51,14 @@ pub fn by_merit(case: &Case, drafts: &mut [DraftFinding]) {
     });
 }
 
+/// A finding that stands on its own is worded after the instances that no other finding explains.
+pub fn unexplained_first(draft: &mut DraftFinding) {
+    let alarms = draft.instances.iter().take_while(|it| it.is_alarm).count();
+    if draft.cause.is_none() {
+        draft.instances[..alarms].sort_by_key(|it| it.cause.is_some());
+    }
+}
+
 /// Whether Ansible ran again after it, in the same log. The last run is the one that people ask about.
 fn is_of_earlier_run(case: &Case, instance: &Instance) -> bool {
     instance.series.iter().all(|placed| {

@@ -30,9 +30,11 @@ pub fn write(case: &Case, draft: &DraftFinding, platform: Platform) -> Finding {
         wording.prose(variant.and_then(|it| it.title.as_ref()).unwrap_or(&pattern.title))
     };
     let titles: Vec<String> = instances.iter().map(title).collect();
-    // What is over, or harmless, does not share the title of what alarms.
-    let is_as_pressing =
-        |it: &Instance| (it.is_alarm, it.state == State::Past) == (lead.is_alarm, lead.state == State::Past);
+    // What is over, harmless or put down to another finding does not share the title of what alarms.
+    let is_elsewhere = |it: &Instance| it.is_alarm && it.cause.is_some() && lead.cause.is_none();
+    let is_as_pressing = |it: &Instance| {
+        (it.is_alarm, it.state == State::Past) == (lead.is_alarm, lead.state == State::Past) && !is_elsewhere(it)
+    };
     let pressing = instances.iter().zip(&titles).filter(|(it, _)| is_as_pressing(it)).map(|(_, title)| title.as_str());
     let (wording, variant) = wording(case, entry, &variants, lead.lead());
     let worst = instances.iter().rev().max_by_key(|instance| (instance.is_alarm, instance.state)).unwrap_or(lead);
@@ -98,6 +100,7 @@ pub fn write(case: &Case, draft: &DraftFinding, platform: Platform) -> Finding {
         state: worst.state,
         state_reason: worst.state_reason.clone(),
         alarm: draft.is_alarm(),
+        routine: pattern.routine && lead.is_routine && !lead.is_alarm,
         suppressed_by: draft.suppressed_by.map(str::to_owned),
         caused_by: id(draft.cause),
         bugs: bugs.collect(),

@@ -3,7 +3,7 @@
 use super::page::{BOLD, DIM, Page, RED, YELLOW, paint};
 use crate::{
     render::wording::{
-        earlier, evidence, phrases,
+        earlier, evidence, outline, phrases,
         text::{inert, some_of},
     },
     report::{Bug, Confidence, Evidence, Finding, Kind},
@@ -59,7 +59,7 @@ pub fn diagnosis(page: &mut Page, finding: &Finding, inputs: &[String], most_evi
     if let Some(precedents) = earlier::precedents(&finding.seen_in, most_evidence.max(3)) {
         page.prose("Before", &precedents);
     }
-    let pressing = finding.instances.iter().filter(|it| it.alarm == finding.alarm && !it.key.is_empty());
+    let pressing = outline::pressing(finding).filter(|it| !it.key.is_empty());
     let mut keys: Vec<&str> = pressing.map(|instance| instance.key.as_str()).collect();
     keys.sort_unstable();
     keys.dedup();

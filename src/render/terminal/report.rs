@@ -17,7 +17,7 @@ use crate::{
             text::{self, counted, inert, some_of},
         },
     },
-    report::{Confidence, Finding, Kind, Report, State, Unexplained, Verdict, word},
+    report::{Confidence, Evidence, Finding, Kind, Report, State, Unexplained, Verdict, word},
 };
 
 /// How many of each sort are shown without `--all`.
@@ -97,6 +97,9 @@ impl<'a> Text<'a> {
                 report.totals.lines < 200 && hidden.first().is_some_and(|first| first.suppressed_by.is_none());
             full.extend(if !notable.is_empty() { Some(notable.remove(0)) } else { is_short.then(|| hidden.remove(0)) });
         }
+        if phrases::is_healthy(report) {
+            hidden.extend(notable.extract_if(.., |finding| finding.routine));
+        }
         let brief = full.split_off(full.len().min(self.view.most(IN_FULL)));
         for (number, finding) in (1..).zip(&full) {
             self.page.blank();
@@ -131,11 +134,13 @@ impl<'a> Text<'a> {
     }
 
     fn chain(&mut self, cause: &'a Finding) {
-        for (at, Link { finding, depth, is_partial }) in outline::chain(self.report, cause).into_iter().enumerate() {
+        for (at, Link { finding, depth, is_partial, title }) in
+            outline::chain(self.report, cause).into_iter().enumerate()
+        {
             let branch = if depth == 0 { String::new() } else { format!("{:indent$}└ ", "", indent = 2 * depth - 2) };
             let place = finding.evidence.first().map(|it| paint(DIM, &format!("({})", short_location(it))));
             let row = if is_partial {
-                format!("in part: {}", titled(finding))
+                format!("in part: {}", inert(&title))
             } else {
                 format!("{branch}{} {}", titled(finding), place.unwrap_or_default())
             };
@@ -162,7 +167,9 @@ impl<'a> Text<'a> {
         let (silenced, hidden): (Vec<&Finding>, Vec<_>) =
             hidden.iter().partition(|finding| finding.suppressed_by.is_some());
         let harmless = hidden.iter().filter(|finding| finding.kind == Kind::Noise).count();
-        let counts = [(hidden.len() - harmless, "past problem"), (harmless, "harmless message")];
+        let routine = hidden.iter().filter(|finding| outline::is_notable(finding)).count();
+        let past = hidden.len() - harmless - routine;
+        let counts = [(routine, "routine error"), (past, "past problem"), (harmless, "harmless message")];
         let counts: Vec<_> =
             counts.iter().filter(|it| it.0 > 0).map(|(count, noun)| counted(*count as u64, noun)).collect();
         let mut notes = Vec::new();
@@ -177,7 +184,8 @@ impl<'a> Text<'a> {
                 .then(|| format!("Gone since the baseline: {}.", some_of(&gone, self.view.most(IN_BRIEF)))),
         );
         if !counts.is_empty() {
-            notes.push(format!("Not shown: {}. --all shows everything in full.", counts.join(" and ")));
+            let counts = counts.join(" and ").replacen(" and ", ", ", counts.len().saturating_sub(2));
+            notes.push(format!("Not shown: {counts}. --all shows everything in full."));
         } else if has_more || !silenced.is_empty() {
             notes.push("--all shows everything in full.".into());
         }
@@ -191,17 +199,22 @@ impl<'a> Text<'a> {
         let report = self.report;
         // A program's last words are unexplained, and also open the evidence of its stop.
         let leads = outline::problems(report).take(IN_FULL).filter_map(|it| it.evidence.first());
-        let quoted: Vec<_> = leads.map(|it| (&it.path, it.line)).collect();
+        let quoted: Vec<_> = leads.collect();
         let is_quoted = |errors: &Unexplained| {
             !self.view.all
                 && errors.count == 1
-                && errors.evidence.iter().all(|it| quoted.contains(&(&it.path, it.line)))
+                && errors.evidence.iter().all(|it| {
+                    let is_in_other_run =
+                        |lead: &Evidence| lead.pod.is_some() && lead.pod == it.pod && lead.text.contains(&errors.root);
+                    quoted.iter().any(|lead| (&lead.path, lead.line) == (&it.path, it.line) || is_in_other_run(lead))
+                })
         };
         if report.unexplained.iter().all(is_quoted) {
             return;
         }
         let shown = report.unexplained.iter().filter(|errors| self.view.all || errors.state != State::Past);
-        let shown: Vec<_> = shown.take(self.view.most(UNEXPLAINED)).collect();
+        let most = if phrases::is_healthy(report) { ANSWERS } else { UNEXPLAINED };
+        let shown: Vec<_> = shown.take(self.view.most(most)).collect();
         let more = match (shown.len(), report.unexplained_total) {
             (0, _) => ", all past".into(),
             (shown, total) if (shown as u64) < total => format!(", first {shown} shown"),

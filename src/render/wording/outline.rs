@@ -1,7 +1,7 @@
 //! How every format arranges a report: findings beneath their causes, notes and facts.
 
 use super::earlier;
-use crate::report::{Finding, Kind, Report, State};
+use crate::report::{Finding, Instance, Kind, Report, State, titles};
 
 /// The findings that stand under no other, by how much attention they need.
 pub struct Outline<'a> {
@@ -42,6 +42,12 @@ pub fn is_notable(finding: &Finding) -> bool {
     finding.kind != Kind::Noise && finding.state != State::Past && finding.suppressed_by.is_none()
 }
 
+/// The instances that the finding speaks for: those that alarm if any does, less those that only have another cause.
+pub fn pressing(finding: &Finding) -> impl Iterator<Item = &Instance> {
+    let stands_alone = finding.alarm && finding.instances.first().is_some_and(|it| it.caused_by.is_none());
+    finding.instances.iter().filter(move |it| it.alarm == finding.alarm && !(stands_alone && it.caused_by.is_some()))
+}
+
 /// Those of the topmost that alarm, or have an alarm beneath them.
 pub fn problems(report: &Report) -> impl Iterator<Item = &Finding> {
     topmost(report).filter(|finding| leads_to_alarm(report, finding))
@@ -54,22 +60,26 @@ pub struct Link<'a> {
     pub depth: usize,
     /// The cause explains only some of its instances.
     pub is_partial: bool,
+    /// The title of those that it explains.
+    pub title: String,
 }
 
 /// Everything that a finding explains, each cause before its symptoms.
 pub fn chain<'a>(report: &'a Report, cause: &'a Finding) -> Vec<Link<'a>> {
     fn descend<'a>(report: &'a Report, cause: &'a Finding, depth: usize, links: &mut Vec<Link<'a>>) {
         for finding in symptoms(report, cause) {
-            links.push(Link { finding, depth, is_partial: false });
+            links.push(Link { finding, depth, is_partial: false, title: finding.title.clone() });
             descend(report, finding, depth + 1, links);
         }
     }
     let mut links = Vec::new();
     descend(report, cause, 0, &mut links);
-    let is_partly_explained =
-        |other: &&Finding| other.instances.iter().any(|it| it.alarm && it.caused_by.as_ref() == Some(&cause.id));
-    let partial = topmost(report).filter(is_partly_explained);
-    links.extend(partial.map(|finding| Link { finding, depth: 0, is_partial: true }));
+    for finding in topmost(report) {
+        let explained = finding.instances.iter().filter(|it| it.alarm && it.caused_by.as_ref() == Some(&cause.id));
+        // Older reports give instances no titles.
+        let title = titles::merged(explained.map(|it| if it.title.is_empty() { &*finding.title } else { &it.title }));
+        links.extend((!title.is_empty()).then_some(Link { finding, depth: 0, is_partial: true, title }));
+    }
     links
 }
 

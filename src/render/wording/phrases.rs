@@ -53,12 +53,18 @@ pub fn verdict(report: &Report) -> (&'static str, String) {
     let open = report.unexplained.iter().any(|errors| errors.state != State::Past);
     let (headline, first) = match report.verdict {
         _ if is_healthy(report) => {
-            let rest =
-                if open { " Its logs hold errors that no pattern explains, as healthy clusters' do." } else { "" };
+            let unchecked = Some(report.unchecked.join(", ")).filter(|kinds| !kinds.is_empty());
+            let unchecked = unchecked.map(|kinds| format!(" Not there to check: {kinds}.")).unwrap_or_default();
+            let rest = match report.verdict {
+                Verdict::Inconclusive => {
+                    " Its logs hold errors up to the end, as healthy clusters' do, so the verdict is `inconclusive` rather than `clean`."
+                }
+                _ => "",
+            };
             (
                 "Healthy",
                 format!(
-                    "By the cluster's own status: {}. Nothing is an alarm.{rest}",
+                    "By the cluster's own status: {}. Nothing is an alarm.{unchecked}{rest}",
                     report.healthy.as_deref().unwrap_or_default()
                 ),
             )

@@ -22,7 +22,7 @@ pub fn problems(report: &Report) -> Vec<Problem<'_>> {
 }
 
 fn problem(finding: &Finding) -> Problem<'_> {
-    let instances = || finding.instances.iter().filter(|it| it.alarm == finding.alarm);
+    let instances = || outline::pressing(finding);
     let listed = |word: &str, mut names: Vec<&str>| {
         names.sort_unstable();
         names.dedup();

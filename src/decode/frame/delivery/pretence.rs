@@ -41,6 +41,10 @@ pub fn of_text(path: &str, head: &[u8], nesting: &Nesting) -> Option<String> {
     let what = match packed {
         _ if archive.is_some() && head.iter().all(|&byte| byte == 0) => {
             let is_whole = nesting.is_decompressed || !head.is_empty();
+            // A collector that finds nothing to copy leaves a tar of only its closing blocks.
+            if is_short && head.len() >= 1024 && path.ends_with(".tar") && !nesting.is_named {
+                return None;
+            }
             return Some(if is_whole { EMPTY_ARCHIVE.into() } else { format!("it is empty: {DOWNLOAD}") });
         }
         _ if is_page && (packed.is_some() || is_meant_as_log(path, nesting)) => "a web page, such as one to log in",
