@@ -4,7 +4,7 @@ use dejabug::report::State::{Past, Unknown};
 
 use crate::{
     cluster::{self, File, sosreport},
-    logs::{JAM, at, chatter, pattern},
+    logs::{JAM, at, by, chatter, pattern},
     support::{BUILTIN, catalogue, finding, scan},
 };
 
@@ -51,11 +51,34 @@ fn the_messages_that_the_insights_client_looks_for_are_not_the_hosts() {
 }
 
 #[test]
-fn a_fatal_line_with_no_time_is_no_stop_if_the_program_logged_on() {
-    let alarms =
-        |log| finding(&cluster::scan(&BUILTIN, &sosreport("var/log/agent.log", log)), "outcome/fatal-log-line").alarm;
-    let log = |minute| chatter(0..2, "n1") + "probe: FATAL: no sprocket\n" + &chatter(minute..minute + 2, "n1");
-    assert!(!alarms(log(2)));
-    assert!(alarms(log(58)), "it may have been started again just now");
-    assert!(alarms(log(2) + "probe: FATAL: no sprocket\n"), "it is the last line");
+fn the_end_of_a_dispensable_program_is_a_warning_unless_it_was_pasted() {
+    let failed = |unit| by("systemd", 59, "n1", &format!("{unit}.service: Failed with result 'exit-code'."));
+    let alarms = |log| cluster::scan(&BUILTIN, &sosreport("var/log/messages", log)).alarms().count();
+    assert_eq!([alarms(failed("kdump")), alarms(failed("gadget"))], [0, 1]);
+    assert_eq!(["modprobe", "gadget"].map(|name| alarms(format!("{name}: FATAL: no sprocket\n"))), [0, 1]);
+    assert_eq!(scan(&BUILTIN, failed("kdump")).alarms().count(), 1);
+}
+
+#[test]
+fn a_fatal_line_explains_only_the_unit_that_its_log_is_named_after() {
+    let is_explained = |path: &str| {
+        let failed = by("systemd", 59, "n1", "gadget.service: Failed with result 'exit-code'.");
+        let files =
+            [&sosreport("var/log/messages", failed)[..], &[(path.into(), "FATAL: no sprocket\n".into())]].concat();
+        finding(&cluster::scan(&BUILTIN, &files), "outcome/unit-failed").caused_by.is_some()
+    };
+    assert_eq!(["var/log/gadget/server.log", "var/log/agent.log"].map(is_explained), [true, false]);
+}
+
+#[test]
+fn an_error_that_came_only_while_the_collector_ran_is_a_warning() {
+    let faults = catalogue(&[("a/jam", &pattern("", JAM))]);
+    let alarms = |program, minutes: &[u32]| {
+        let log: String = minutes.iter().map(|&minute| by(program, minute, "n1", JAM)).collect();
+        finding(&cluster::scan(&faults, &sosreport("var/log/messages", log)), "a/jam").alarm
+    };
+    assert!(!alarms("gadgetctl", &[61]));
+    assert!(alarms("gadgetctl", &[59, 61]), "it began before");
+    assert!(alarms("gadgetctl", &[61, 62, 63]), "it keeps coming");
+    assert!(alarms("kernel", &[61]));
 }

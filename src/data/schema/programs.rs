@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::glob::Glob;
+
 /// See `programs.toml` for what each key means.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Programs {
     pub never_stop: Vec<String>,
     pub run_pods: Vec<String>,
+    pub dispensable: Vec<Glob>,
     pub fatal_probes: Vec<String>,
     pub probe_failures: u64,
     pub endings: Vec<String>,

@@ -1,6 +1,6 @@
 //! Units and the programs that they run, as `data/programs.toml` has them.
 
-use crate::data::PROGRAMS;
+use crate::{catalogue::language::pattern::Pattern, data::PROGRAMS, model::glob, resolve::series::PlacedSeries};
 
 /// The names that a unit's program may log under: `docker.service` as `dockerd-current`.
 pub fn program_names(unit: &str) -> impl Iterator<Item = String> {
@@ -13,4 +13,12 @@ pub fn program_names(unit: &str) -> impl Iterator<Item = String> {
 /// Whether the program runs for as long as its host does.
 pub fn never_stops(program: &str) -> bool {
     PROGRAMS.never_stop.iter().any(|name| name == program)
+}
+
+/// Whether the series tells of the end of a program that a host does well without.
+pub fn is_dispensable_stop(pattern: &Pattern, stop: &PlacedSeries) -> bool {
+    let (tallied, text) = (stop.tallied, String::from_utf8_lossy(&stop.tallied.last.text));
+    // A command's output that another program copied into its log opens with the command's name.
+    let names = [&*tallied.key, &tallied.program, text.split_once(": ").unwrap_or_default().0];
+    pattern.outcome && pattern.fatal && names.iter().any(|name| glob::any_matches(&PROGRAMS.dispensable, name))
 }

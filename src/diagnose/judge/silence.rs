@@ -2,12 +2,11 @@
 
 use super::programs::{never_stops, program_names};
 use crate::{
-    aggregate::tally::Sample,
     catalogue::language::pattern::Pattern,
     data::PROGRAMS,
     detect::documents::health::Readiness,
     input::layout,
-    model::{place::Place, record::Record},
+    model::place::Place,
     report::State,
     resolve::{
         case::Case,
@@ -104,12 +103,6 @@ impl<'a> Logged<'a> {
             return Some(judgement);
         }
         case.tally.layout.bundle(self.latest.path).filter(|(_, kind)| kind.of_host)?;
-        let is_stop = self.pattern.is_some_and(|it| it.outcome && it.fatal) && self.named_program().is_none();
-        let is_dated =
-            |line: &Sample| line.line > self.latest.tallied.last.line && Record::parse(&line.text).stamp.is_dated();
-        if is_stop && file.stream.ending.as_ref().is_some_and(is_dated) && case.now(self.latest)? - file.end? > QUIET {
-            return Some((State::Past, "the program logged on after it, so it did not stop".into()));
-        }
         let silence = file.end? - case.time_below(self.latest)?;
         (silence > QUIET && self.is_overdue_by_lines())
             .then(|| (State::Past, format!("its log goes on for {} or more without it", span(silence))))
@@ -195,7 +188,14 @@ impl<'a> Logged<'a> {
         let is_watched =
             !source.place.container.is_empty() && case.sources.get(&node).and_then(|it| it.end()) > Some(last + RETRY);
         let has_ceased = now - last > RETRY.max(self.long_enough) || case.has_later_run(self.latest);
-        has_ceased && !self.is_fatal && tallied.object.is_none() && (went_on || is_watched)
+        has_ceased && !self.is_fatal && tallied.object.is_none() && (went_on || is_watched || self.has_host_gone_on())
+    }
+
+    /// Whether the host that it was logged on went on for long without it, and so would have told of a crash.
+    pub fn has_host_gone_on(&self) -> bool {
+        let end = self.case.sources.get(&self.latest.source).and_then(|it| it.end());
+        let silence = end.zip(self.latest.last).map(|(end, last)| end - last);
+        self.latest.place().container.is_empty() && !self.latest.place().host.is_empty() && silence > Some(QUIET)
     }
 
     /// Whether a controller that has failed since that time would have tried again by now.

@@ -1,6 +1,6 @@
 //! How much one instance weighs: its state, and whether that makes it graver or slighter than its pattern.
 
-use super::{confidence::Assessment, instance::Instance, silence, standing::Standing, state};
+use super::{confidence::Assessment, instance::Instance, programs, silence, standing::Standing, state};
 use crate::{
     catalogue::language::pattern::Pattern,
     model::id::PatternId,
@@ -29,10 +29,12 @@ pub fn judge<'a>(
     let overdue = pattern.harmless_for.filter(|it| state == State::Active && distinct.last_spell() > it.seconds());
     let is_routine =
         pattern.routine && overdue.is_none() && !standing.is_faulty(series[0].place()) && is_vouched_for(case, &series);
+    let is_dispensable =
+        !case.tally.is_paste && series[0].attempt.is_none() && programs::is_dispensable_stop(pattern, series[0]);
     let (kind, severity) = match overdue {
         Some(_) if pattern.kind == Kind::Noise => (Kind::Fault, Severity::Error),
         Some(_) => (pattern.kind, pattern.severity.max(Severity::Error)),
-        None if is_routine => (pattern.kind, pattern.severity.min(Severity::Warning)),
+        None if is_routine || is_dispensable => (pattern.kind, pattern.severity.min(Severity::Warning)),
         None => (pattern.kind, pattern.severity),
     };
     if let Some(bound) = overdue {
@@ -40,6 +42,8 @@ pub fn judge<'a>(
             "; it has gone on for {}, and is harmless for {bound} at most",
             silence::span(distinct.last_spell())
         );
+    } else if is_dispensable && state != State::Past {
+        state_reason += "; only a warning, since this program fails on many sound hosts";
     } else if severity != pattern.severity && state != State::Past {
         state_reason += "; only a warning, since the status shows its source to be well";
     }

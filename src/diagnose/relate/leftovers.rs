@@ -11,6 +11,7 @@ use crate::{
     diagnose::{
         judge::{
             instance::{DraftFinding, Instance},
+            programs::never_stops,
             silence::Logged,
         },
         settings::Settings,
@@ -19,11 +20,18 @@ use crate::{
     resolve::{case::Case, series::PlacedSeries},
 };
 
+/// So few records are no retries.
+const STRAY: u64 = 2;
+/// About the longest that the collector of a host's bundle runs.
+const COLLECTING: i64 = 600;
+
 /// Needs the causes to be known. Returns whether there were any.
 pub fn demote(case: &Case, settings: &Settings, drafts: &mut [DraftFinding]) -> bool {
     let is_leftover = |draft: &DraftFinding, instance: &Instance| {
         let pattern = case.catalogue.pattern(draft.pattern);
-        pattern.routine && is_outlived(case, instance) || is_settled(case, pattern, instance)
+        pattern.routine && is_outlived(case, instance)
+            || is_settled(case, pattern, instance)
+            || is_collectors(case, pattern, instance)
     };
     let instances = drafts.iter().flat_map(|draft| draft.instances.iter().map(move |instance| (draft, instance)));
     let alarms = instances.filter(|(draft, it)| it.is_alarm && !is_outlived(case, it) && !is_leftover(draft, it));
@@ -42,10 +50,15 @@ pub fn demote(case: &Case, settings: &Settings, drafts: &mut [DraftFinding]) -> 
     is_any
 }
 
-/// Whether its program went on without it, in a bundle or a cluster's dump.
+/// Whether its program or its host went on without it. A loose log may be an excerpt, so there it must be a stray.
 fn is_outlived(case: &Case, instance: &Instance) -> bool {
+    let is_stray = !case.tally.is_paste
+        && instance.distinct.count <= STRAY
+        && Logged::new(case, None, &instance.series).has_host_gone_on();
     let is_over = |&placed: &&PlacedSeries| {
-        (case.is_from_cluster(placed) || case.bundle_of(placed).is_some_and(|bundle| bundle.collected.is_some()))
+        (is_stray
+            || case.is_from_cluster(placed)
+            || case.bundle_of(placed).is_some_and(|bundle| bundle.collected.is_some()))
             && case.cluster.readiness(placed.place()) != Some(Readiness::Unwell)
             && Logged::new(case, None, &[placed]).is_outlived()
     };
@@ -64,4 +77,24 @@ fn is_settled(case: &Case, pattern: &Pattern, instance: &Instance) -> bool {
         && instance.series.iter().all(is_of_workload)
         && case.cluster.readiness(instance.lead().place()).is_none_or(|it| it == Readiness::Well)
         && instance.first().is_some_and(|first| Logged::new(case, None, &instance.series).has_stopped_retrying(first))
+}
+
+/// Whether it came only while a host's bundle was collected, which runs the clients of services that the host lacks.
+fn is_collectors(case: &Case, pattern: &Pattern, instance: &Instance) -> bool {
+    let is_meanwhile = |&placed: &&PlacedSeries| {
+        let collected = case.bundle_of(placed).and_then(|bundle| bundle.collected);
+        let after =
+            |time: Option<i64>| time.zip(collected).is_some_and(|(time, at)| (1..COLLECTING).contains(&(time - at)));
+        after(placed.first)
+            && after(placed.last)
+            && !placed.tallied.holds_at_collection
+            && !case.is_from_cluster(placed)
+    };
+    !pattern.outcome
+        && pattern.kind == Kind::Fault
+        && instance.distinct.count <= STRAY
+        && instance
+            .series
+            .iter()
+            .all(|it| is_meanwhile(it) && !case.is_zone_assumed(it) && !never_stops(&it.tallied.program))
 }

@@ -224,7 +224,17 @@ fn stops_another(pattern: &Pattern, cause: &PlacedSeries, outcome: &PlacedSeries
         outcome.place().object.is_empty() && (!outcome.place().pod.is_empty() || !outcome.tallied.key.is_empty());
     let is_of_one =
         !cause.place().pod.is_empty() || !cause.tallied.program.is_empty() && !never_stops(&cause.tallied.program);
-    pattern.fatal && pattern.reach == Reach::Host && is_about_one && is_of_one && !is_of_same_program(cause, outcome)
+    // A bare fatal line in a log of its own is of the program that the log is named after.
+    let is_of_other_log = pattern.outcome
+        && cause.tallied.program.is_empty()
+        && cause.path.contains("/log/")
+        && !cause.is_in_stream_of(outcome)
+        && !cause.path.contains(&*outcome.tallied.key);
+    pattern.fatal
+        && pattern.reach == Reach::Host
+        && is_about_one
+        && (is_of_one || is_of_other_log)
+        && !is_of_same_program(cause, outcome)
 }
 
 /// What one container logs does not crash another that merely shares its host.
