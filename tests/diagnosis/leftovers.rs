@@ -7,7 +7,7 @@ use dejabug::{Catalogue, report::Verdict};
 use crate::{
     cluster::{self, File, gather, running},
     logs::{JAM, STALL, at, by, chatter, pattern, time},
-    support::{catalogue, finding, scan},
+    support::{catalogue, dejabug, finding, scan, write},
 };
 
 static ROUTINE: LazyLock<Catalogue> = LazyLock::new(|| {
@@ -115,4 +115,21 @@ fn a_pods_error_that_has_ceased_in_a_well_cluster_is_a_warning_unless_it_is_fata
     };
     assert_eq!([alarms("", 56), alarms("", 59), alarms("fatal = true", 56)], [false, true, true]);
     assert!(alarms("severity = 'critical'", 56));
+}
+
+#[test]
+fn a_healthy_clusters_text_names_its_verdict_and_only_counts_routine_errors() {
+    let folder = tempfile::tempdir().unwrap();
+    let log = format!("{0}Z ERROR dial tcp 192.0.2.5:80: connect: connection refused\n{0}Z ERROR {JAM}\n", time(60));
+    for (name, text) in [cluster::node("n1", "True"), running("web-0", true, 0), cluster::log("web-0", "current", &log)]
+    {
+        write(folder.path(), &name, text);
+    }
+    let printed = |flags: &[&str]| dejabug(&[flags, &[folder.path().to_str().unwrap()]].concat(), "").out;
+    let (text, json) = (printed(&[]), printed(&["--format", "json"]));
+    assert!(text.contains("HEALTHY") && text.contains("`inconclusive`"), "{text}");
+    assert!(text.contains("1 routine error") && !text.contains("Connection refused"), "{text}");
+    assert!(printed(&["--all"]).contains("Connection refused"));
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert!(json["verdict"] == "inconclusive" && json["findings"][0]["routine"] == true, "{json}");
 }

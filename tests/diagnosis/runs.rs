@@ -49,6 +49,31 @@ fn a_failure_is_history_a_day_later_if_its_host_has_had_a_good_run() {
 }
 
 #[test]
+fn a_day_later_the_same_play_will_do_on_any_host() {
+    assert_eq!(state_after("all", run(1500, "all", "n2", None)), Past);
+    assert_eq!(state_after("all", run(1400, "all", "n2", None)), Active);
+    assert_eq!(state_after("all", run(1500, "all", "n2", Some(STALL))), Active);
+    assert_eq!(state_after("all", run(1500, "all", "n2", None) + &run(1501, "all", "n1", Some(JAM))), Active);
+}
+
+#[test]
+fn in_a_log_path_the_banners_that_cowsay_drew_go_with_the_results_below() {
+    let drawn = |log: String| {
+        let draw = |line: &str| match line.split_once("|  ") {
+            Some((prefix, banner)) if banner.ends_with('*') => {
+                format!("{prefix}|  ____\n< {} >\n ----\n", banner.trim_end_matches([' ', '*']))
+            }
+            _ => format!("{line}\n"),
+        };
+        finding(&scan(&FAULTS, log.lines().map(draw).collect::<String>()), "a/jam").clone()
+    };
+    let failed = run(1, "Set up", "n1", Some(JAM));
+    assert_eq!(drawn(failed.clone()).evidence[0].task.as_deref(), Some("step 1"));
+    assert_eq!(drawn(failed.clone() + &run(5, "Set up", "n1", None)).state, Past);
+    assert_eq!(drawn(failed + &run(5, "Tear down", "n1", None)).state, Active);
+}
+
+#[test]
 fn a_week_later_a_good_run_on_any_host_will_do() {
     assert_eq!(state_after("Set up", run(11_000, "Tear down", "n2", None)), Past);
     assert_eq!(state_after("Set up", run(11_000, "Tear down", "n2", Some(STALL))), Active);
@@ -100,7 +125,7 @@ fn the_failure_of_the_last_run_comes_first() {
 }
 
 #[test]
-fn a_task_that_a_good_run_skips_or_ignores_is_mended() {
+fn a_task_that_a_good_run_skips_ignores_or_renames_is_mended() {
     let run = |task: &str, result: &str, failed: u8| {
         let recap = format!("PLAY RECAP ***\nn1 : ok=1 changed=0 unreachable=0 failed={failed} rescued=0\n");
         format!("PLAY [all] ***\nTASK [{task}] ***\n{result}\n{recap}")
@@ -114,6 +139,10 @@ fn a_task_that_a_good_run_skips_or_ignores_is_mended() {
         (run("Wipe it", "skipping: [n1]", 0), Active),
     ] {
         assert_eq!(finding(&scan(&FAULTS, run("Stop it", &failure, 1) + &later), "a/jam").state, expected, "{later}");
+    }
+    for (renamed, expected) in [("php : Halt it", Past), ("sql : Halt it", Active)] {
+        let log = run("php : Stop it", &failure, 1) + &run(renamed, "ok: [n1]", 0);
+        assert_eq!(finding(&scan(&FAULTS, log), "a/jam").state, expected, "{renamed}");
     }
 }
 

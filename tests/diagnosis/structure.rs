@@ -109,3 +109,16 @@ fn an_operand_may_be_away_for_a_moment_while_nodes_update() {
         assert_eq!(report.alarms().any(|it| it.id == "outcome/operator-unavailable"), is_alarm, "{since} {desired}");
     }
 }
+
+#[test]
+fn a_node_with_no_pod_network_waits_for_its_plugins_pod_and_no_other() {
+    let (path, text) = node("n1", "False");
+    let message = "container runtime network not ready: NetworkReady=false reason:NetworkPluginNotReady";
+    let node = (path, text.replace("kubelet has spoken", message));
+    let causes = |pod| {
+        let report = gather(&BUILTIN, &[node.clone(), looping(pod)]);
+        ["cni/network-not-ready", "outcome/container-crash-loop"].map(|id| cause(&report, id).map(str::to_owned))
+    };
+    assert_eq!(causes("ovnkube-node-x7k2p"), [Some("outcome/container-crash-loop".into()), None]);
+    assert_eq!(causes("web-0"), [None, None]);
+}

@@ -12,7 +12,9 @@ pub struct Attempt {
     pub seen: Vec<PatternId>,
     /// For a failure: a later run, of whatever playbook, went well on its host.
     pub has_good_sequel: bool,
-    /// For a failure: its run reached no host at all, and its play later went well on some.
+    /// For a failure: its play later went well, on whatever host.
+    pub has_good_replay: bool,
+    /// For a failure: its run reached no host at all, as when the inventory is wrong.
     pub is_false_start: bool,
     pub(super) play: u32,
     pub(super) step: u32,

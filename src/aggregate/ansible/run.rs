@@ -16,6 +16,7 @@ const MAX_ATTEMPTS: usize = 50_000;
 pub struct Run {
     /// No two plays of a stream share this.
     pub play: u32,
+    pub first_play: u32,
     pub play_name: String,
     pub task: String,
     pub previous_task: String,
@@ -57,6 +58,7 @@ impl Run {
             outcome,
             seen: Vec::new(),
             has_good_sequel: false,
+            has_good_replay: false,
             is_false_start: false,
             play: self.play,
             step: self.step,

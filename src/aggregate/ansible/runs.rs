@@ -32,8 +32,8 @@ pub struct Runs {
     standing: HashMap<[String; 3], Vec<u32>>,
     /// The same by host alone, since a mended task may have another name, or be gone.
     setbacks: HashMap<String, Vec<Setback>>,
-    /// By play: the failures of runs that reached no host at all, as when the inventory is wrong.
-    false_starts: HashMap<String, Vec<u32>>,
+    /// By play, for a good run on any host to note.
+    by_play: HashMap<String, Vec<u32>>,
     marks: u32,
     is_cut_short: bool,
 }
@@ -55,7 +55,9 @@ impl Runs {
         self.marks = self.marks.wrapping_add(1);
         match mark {
             Mark::Play(name) => {
-                run.has_reached_host &= run.has_play;
+                if !run.has_play {
+                    (run.first_play, run.has_reached_host) = (self.marks, false);
+                }
                 (run.play, run.play_name, run.has_play, run.is_open) = (self.marks, name.clone(), true, true);
                 run.step_of_play = run.step;
             }
@@ -74,13 +76,13 @@ impl Runs {
             Mark::Recap { host, failed, unreachable, rescued } => {
                 (run.has_play, run.is_open) = (false, false);
                 let failed = failed.saturating_add(*unreachable);
-                if !run.has_reached_host {
-                    let failures = run.failures.get(host).into_iter().flatten().map(|(failure, _)| *failure);
-                    self.false_starts.entry(run.play_name.clone()).or_default().extend(failures);
-                } else if failed == 0 {
-                    for failure in self.false_starts.remove(&run.play_name).unwrap_or_default() {
-                        attempts[failure as usize].is_false_start = true;
-                    }
+                for (failure, _) in run.failures.get(host).into_iter().flatten() {
+                    attempts[*failure as usize].is_false_start = !run.has_reached_host;
+                }
+                if let Some(failures) = self.by_play.get_mut(&run.play_name).filter(|_| failed == 0) {
+                    // The hosts that fail in this very run are not made good by its others.
+                    let earlier = failures.partition_point(|&it| attempts[it as usize].play < run.first_play);
+                    failures.drain(..earlier).for_each(|it| attempts[it as usize].has_good_replay = true);
                 }
                 let (unseen, lacks_recap) = run.recap(host, failed, *rescued, attempts);
                 self.is_cut_short |= lacks_recap;
@@ -147,9 +149,11 @@ impl Runs {
             Status::Ok => {
                 // A play with no name shows its hosts instead, such as `all`, which many playbooks share.
                 for setback in self.setbacks.get_mut(host).into_iter().flatten().rev().take(100) {
+                    let failure = &attempts[setback.failure as usize];
+                    let is_known = setback.landmark.as_ref() == Some(&run.task) || share_role(&failure.task, &run.task);
                     setback.is_replayed |= setback.play_name == run.play_name
-                        && (run.play_name.contains(' ') || setback.landmark.as_ref() == Some(&run.task))
-                        && attempts[setback.failure as usize].play != run.play;
+                        && (run.play_name.contains(' ') || is_known)
+                        && failure.play != run.play;
                 }
                 if !self.standing.is_empty() && !run.task.is_empty() {
                     // Within one play, a task of the same name is another task.
@@ -176,6 +180,7 @@ impl Runs {
                         (run.play_name.clone(), Some(run.previous_task.clone()).filter(is_telling));
                     let setback = Setback { failure: attempt, play_name, landmark, is_replayed: false };
                     self.setbacks.entry(host.to_owned()).or_default().push(setback);
+                    self.by_play.entry(run.play_name.clone()).or_default().push(attempt);
                     self.standing.entry(key).or_default().push(attempt);
                 }
                 Some(attempt)
@@ -217,4 +222,9 @@ impl Runs {
         }
         self.is_cut_short
     }
+}
+
+/// A role's tasks are shown as `role : task`.
+fn share_role(task: &str, other: &str) -> bool {
+    task.split_once(" : ").zip(other.split_once(" : ")).is_some_and(|((role, _), (other, _))| role == other)
 }

@@ -19,11 +19,11 @@ impl Starts {
     pub fn follow(&mut self, mark: &Mark, line: u64, is_in_own_log: bool) {
         match mark {
             Mark::Play(_) if self.runs == 0 || self.is_last_good.is_some() => {
-                self.is_own_log = is_in_own_log && (self.is_own_log || self.runs == 0);
                 self.earlier_good = self.last_good();
                 (self.runs, self.last, self.is_last_good) = (self.runs + 1, line, None);
             }
             Mark::Recap { failed, unreachable, .. } => {
+                self.is_own_log = is_in_own_log && (self.is_own_log || self.runs <= 1);
                 *self.is_last_good.get_or_insert(true) &= *failed == 0 && *unreachable == 0;
             }
             _ => {}

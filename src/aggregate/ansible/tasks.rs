@@ -24,6 +24,8 @@ pub struct Tasks {
     voice: Voice,
     source_until: u64,
     starts: Starts,
+    /// Cowsay draws a banner below the line that has the pid, so such a log's runs cannot be told apart by it.
+    has_bare_banners: bool,
     /// Lines of a task that wait for its result.
     held: Vec<Held>,
 }
@@ -90,7 +92,9 @@ impl Tasks {
             self.release(table, id, None);
         }
         self.starts.follow(mark, located.line, hit.wrapper == Wrapper::AnsibleLog);
-        let process = if hit.wrapper == Wrapper::AnsibleLog { part(located.bytes, &hit.process) } else { b"" };
+        self.has_bare_banners |= matches!(mark, Mark::Play(_)) && hit.wrapper == Wrapper::None;
+        let has_pid = hit.wrapper == Wrapper::AnsibleLog && !self.has_bare_banners;
+        let process = if has_pid { part(located.bytes, &hit.process) } else { b"" };
         let failure = self.runs.follow(mark, process, &mut table.tally.streams[id].attempts);
         match (mark, failure) {
             (Mark::Origin, _) => self.source_until = located.line + SOURCE_LINES,

@@ -20,6 +20,7 @@ pub struct Dependencies {
 pub struct Part {
     pub name: String,
     pub per_node: bool,
+    pub pods: Vec<Glob>,
     pub needs: Vec<String>,
     pub operators: Vec<String>,
     pub down: Vec<Glob>,

@@ -55,12 +55,13 @@ fn as_earlier_run(case: &Case, placed: &PlacedSeries) -> Option<Judgement> {
         let reason = || format!("a later run went well ({}:{})", placed.path, starts.last_good());
         return (is_ansibles && is_before_good_run).then(|| (State::Past, reason()));
     };
-    if attempt.is_false_start && attempt.outcome == TaskResult::EndedRun {
+    if attempt.is_false_start && attempt.has_good_replay && attempt.outcome == TaskResult::EndedRun {
         return Some((State::Past, "its run reached no host, and the play later went well on others".into()));
     }
     let age = file.end? - placed.last?;
-    // After a week, the host has more likely been given up or renamed than left broken.
-    let is_history = age > DAY && attempt.has_good_sequel || age > 7 * DAY && is_before_good_run;
+    // By then, a host that has not run again has more likely been given up or renamed than left broken.
+    let is_given_up = age > DAY && attempt.has_good_replay || age > 7 * DAY && is_before_good_run;
+    let is_history = age > DAY && attempt.has_good_sequel || is_given_up;
     (is_history && matches!(attempt.outcome, TaskResult::Failed | TaskResult::EndedRun))
         .then(|| (State::Past, format!("the log goes on for {}, and a later run went well", span(age))))
 }

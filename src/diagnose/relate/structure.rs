@@ -101,7 +101,15 @@ impl Structure {
         if tallied.object.is_some() || pod.is_some() && series.is_last_trouble {
             things.extend(own_thing(place));
             things.extend(pod.into_iter().flat_map(|pod| above_pod(case, &place.namespace, pod)));
+            let parts = parts_of_pod(&place.pod).filter(|_| pod.is_some());
+            things.extend(parts.map(|part| Thing::PartOnNode(&part.name, &place.host)));
         }
+        // A node that is down for want of a pod is not why that pod is down.
+        let is_awaited = |pod: &str| {
+            let ids = || tallied.patterns.iter().map(|&it| &case.catalogue.entries[it].id);
+            let mut waiting = parts_of_pod(pod).flat_map(|part| &part.waiting);
+            waiting.any(|it| ids().any(|id| glob::any_matches(&it.patterns, id)))
+        };
         for part in &roles.shows_down {
             if !part.per_node {
                 things.push(Thing::Part(&part.name));
@@ -110,7 +118,7 @@ impl Structure {
             things.push(Thing::PartInRecord(&part.name, tallied.stream, tallied.last.line));
             things.extend(series.host.is_known().then_some(Thing::PartOnNode(&part.name, &place.host)));
             if case.cluster.nodes.get(place.host.as_str()) == Some(&false) && place.pod.is_empty() {
-                for (namespace, name, pod) in case.cluster.unwell_pods_on(&place.host) {
+                for (namespace, name, pod) in case.cluster.unwell_pods_on(&place.host).filter(|it| !is_awaited(it.1)) {
                     things.extend(above_pod(case, namespace, pod).chain([Thing::Pod(namespace, name)]));
                 }
             }
@@ -180,6 +188,11 @@ fn named_thing(reference: &str) -> Option<Thing<'_>> {
 fn above_pod<'a>(case: &'a Case, namespace: &'a str, pod: &'a Pod) -> impl Iterator<Item = Thing<'a>> {
     let operators = case.cluster.operators_of(namespace).iter().map(|name| Thing::Operator(name));
     pod.owners.iter().map(move |name| Thing::Workload(namespace, name)).chain(operators)
+}
+
+/// The parts that a pod of this name brings to its node.
+fn parts_of_pod(name: &str) -> impl Iterator<Item = &'static Part> {
+    DEPENDENCIES.parts.iter().filter(move |part| glob::any_matches(&part.pods, name))
 }
 
 /// The parts whose operator has the name of the series' object.
