@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use dejabug::{
-    Report, Scanner,
+    Scanner,
     internals::{self, wrappers},
     report::State,
 };
@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::{
     fixture::*,
-    support::{BUILTIN, PHRASE, PROBE, catalogue, dejabug, matching, scan, seeded},
+    support::{BUILTIN, PHRASE, PROBE, catalogue, matching, scan, seeded},
 };
 
 type Rewrite = fn(&str) -> String;
@@ -64,10 +64,6 @@ fn cut(log: &str) -> String {
     log.lines().flat_map(rows).map(|row| row + "\n").collect()
 }
 
-fn cell(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\"\""))
-}
-
 fn exported(headings: &str, log: &str, row: impl Fn(&str) -> String) -> String {
     [headings.to_owned()].into_iter().chain(log.lines().map(row)).map(|row| row + "\r\n").collect()
 }
@@ -89,10 +85,6 @@ fn journals() -> Vec<String> {
 fn klog(minute: u32, level: char, message: &str) -> String {
     let time = format!("17:{minute:02}:00");
     format!("2021-01-15T{time}.335101000Z {level}0115 {time}.335049    3031 load.go:12] {message}\n")
-}
-
-fn unexplained(report: &Report) -> u64 {
-    report.unexplained.iter().map(|group| group.count).sum()
 }
 
 proptest! {
@@ -169,31 +161,6 @@ fn objects_are_read_behind_a_prefix() {
 }
 
 #[test]
-fn an_export_gives_its_columns_to_each_line_of_a_row() {
-    let log = format!(
-        "timestamp;level;hostname;pod;message\n1610730000335;info;node1;web-1;\"loading\n{}\"\n\
-         1610730060335;error;node1;web-1;sprocket went sideways\n",
-        PHRASE.replace('"', "\"\"")
-    );
-    let report = scan(&PROBE, &log);
-    let finding = found(&report);
-    assert_eq!(
-        (lines(&finding), hosts(&finding), &*span(&finding)[0]),
-        (vec![3], vec!["node1"], "2021-01-15 17:00:00")
-    );
-    assert_eq!((finding.evidence[0].pod.as_deref(), unexplained(&report)), (Some("web-1"), 1));
-
-    let report = scan(&PROBE, log + "1610730120335;\"cut off");
-    assert!(report.gaps[0].reason.contains("CSV row at line 5"), "{:?}", report.gaps);
-}
-
-#[test]
-fn a_row_with_no_message_is_searched_in_its_other_columns() {
-    let log = format!("@timestamp,message,structured.reason\n2021-01-15 17:00:00,-,{}\n", cell(PHRASE));
-    assert_eq!(probe(log).evidence[0].text, PHRASE);
-}
-
-#[test]
 fn a_program_keeps_its_own_curly_quotes() {
     let message = "cannot create directory ‘/var/lib/gadget’";
     for wanted in ["create directory ‘/var", "create directory '/var"] {
@@ -205,53 +172,6 @@ fn a_program_keeps_its_own_curly_quotes() {
 fn lines_of_one_length_are_not_taken_for_wrapped_ones() {
     let log = (klog(0, 'E', "sprocket went sideways") + PHRASE + "\n").repeat(5);
     assert_eq!(probe(log).evidence[0].text, PHRASE);
-}
-
-#[test]
-fn an_export_is_read_as_a_spreadsheet_saves_it() {
-    let table = |time: &str| format!("time,host,message\n{time},node1,{}\n", cell(PHRASE));
-    let iso = table("2021-01-15 17:00:00");
-    for (log, line) in [
-        (format!("sep=,\n{iso}"), 3),
-        (format!("Errors of node1,,\n,,\n{iso}"), 4),
-        (format!("```csv\n{iso}  \n```\n"), 3),
-        (iso.replace(",host,", " , host , ").replace(",node1", ", node1"), 2),
-        (table("1/15/2021 17:00"), 2),
-        (table("15/01/2021 17:00:00.335"), 2),
-        (table("15.01.2021 17:00"), 2),
-        (table("15 Jan 2021 17:00:00"), 2),
-    ] {
-        let report = scan(&PROBE, &log);
-        let finding = found(&report);
-        assert_eq!(
-            (lines(&finding), hosts(&finding), &*span(&finding)[0], report.gaps.len()),
-            (vec![line], vec!["node1"], "2021-01-15 17:00:00", 0),
-            "{log}"
-        );
-    }
-    let ambiguous = table("01/02/2021 17:00");
-    assert_eq!(probe(&ambiguous).first, None);
-    assert!(dejabug(&[], ambiguous).err.contains("\"01/02/2021 17:00\" at line 2 of a CSV export is ambiguous"));
-}
-
-#[test]
-fn a_collectors_json_gives_its_fields_to_the_message() {
-    let record = |minute: u32, program: &str, message: &str| {
-        let (time, systemd) =
-            (format!("2021-01-15T17:{minute:02}:00Z"), json!({ "u": { "SYSLOG_IDENTIFIER": program } }));
-        let fields = json!({
-            "@timestamp": time, "hostname": "node1", "log_type": "infrastructure", "message": message, "systemd": systemd,
-        });
-        format!("{fields}\n")
-    };
-    let failing: String = (0..5).map(|minute| record(minute, "gadgetd", &format!("loading\n{PHRASE}"))).collect();
-    let then = |program| probe(failing.clone() + &String::from_iter((5..60).map(|at| record(at, program, "loaded"))));
-    let finding = then("gadgetd");
-    assert_eq!((lines(&finding), hosts(&finding), finding.state), (vec![1, 5], vec!["node1"], State::Past));
-    assert_ne!(then("sshd").state, State::Past);
-
-    let report = scan(&PROBE, failing + "{\"message\":\"cut");
-    assert!(report.gaps[0].reason.contains("JSON record at line 6"), "{:?}", report.gaps);
 }
 
 #[test]
@@ -278,12 +198,6 @@ fn an_error_may_have_all_its_words_on_the_line_below() {
     let log = |words: &str| format!("E0115 17:00:00.335049    3031 load.go:12] \n  {words}\n");
     assert_eq!(probe(log(PHRASE)).count, 1);
     assert_eq!(unexplained(&scan(&PROBE, log("sprocket went sideways"))), 1);
-}
-
-#[test]
-fn an_item_in_flow_style_is_a_gap() {
-    let report = scan(&PROBE, "apiVersion: v1\nitems:\n- {kind: Pod, status: {phase: Failed}}\nkind: List\n");
-    assert!(report.gaps[0].reason.contains("from line 3: an item in YAML's flow style"), "{:?}", report.gaps);
 }
 
 #[test]

@@ -1,10 +1,11 @@
-//! What a log store answers in JSON gives the same events as the log.
+//! A log store's CSV or JSON gives each record its fields.
 
+use dejabug::report::State;
 use serde_json::{Value, json};
 
 use crate::{
     fixture::*,
-    support::{PHRASE, PROBE, finding, scan},
+    support::{PHRASE, PROBE, dejabug, finding, scan},
 };
 
 const TIME: &str = "2021-01-15T17:00:00Z";
@@ -23,7 +24,79 @@ fn answers() -> [Value; 4] {
 }
 
 #[test]
-fn each_row_has_its_time_its_host_and_its_line() {
+fn an_export_gives_its_columns_to_each_line_of_a_row() {
+    let log = format!(
+        "timestamp;level;hostname;pod;message\n1610730000335;info;node1;web-1;\"loading\n{}\"\n\
+         1610730060335;error;node1;web-1;sprocket went sideways\n",
+        PHRASE.replace('"', "\"\"")
+    );
+    let report = scan(&PROBE, &log);
+    let finding = found(&report);
+    assert_eq!(
+        (lines(&finding), hosts(&finding), &*span(&finding)[0]),
+        (vec![3], vec!["node1"], "2021-01-15 17:00:00")
+    );
+    assert_eq!((finding.evidence[0].pod.as_deref(), unexplained(&report)), (Some("web-1"), 1));
+
+    let report = scan(&PROBE, log + "1610730120335;\"cut off");
+    assert!(report.gaps[0].reason.contains("CSV row at line 5"), "{:?}", report.gaps);
+}
+
+#[test]
+fn a_row_with_no_message_is_searched_in_its_other_columns() {
+    let log = format!("@timestamp,message,structured.reason\n2021-01-15 17:00:00,-,{}\n", cell(PHRASE));
+    assert_eq!(probe(log).evidence[0].text, PHRASE);
+}
+
+#[test]
+fn an_export_is_read_as_a_spreadsheet_saves_it() {
+    let table = |time: &str| format!("time,host,message\n{time},node1,{}\n", cell(PHRASE));
+    let iso = table("2021-01-15 17:00:00");
+    for (log, line) in [
+        (format!("sep=,\n{iso}"), 3),
+        (format!("Errors of node1,,\n,,\n{iso}"), 4),
+        (format!("```csv\n{iso}  \n```\n"), 3),
+        (iso.replace(",host,", " , host , ").replace(",node1", ", node1"), 2),
+        (table("1/15/2021 17:00"), 2),
+        (table("15/01/2021 17:00:00.335"), 2),
+        (table("15.01.2021 17:00"), 2),
+        (table("15 Jan 2021 17:00:00"), 2),
+    ] {
+        let report = scan(&PROBE, &log);
+        let finding = found(&report);
+        assert_eq!(
+            (lines(&finding), hosts(&finding), &*span(&finding)[0], report.gaps.len()),
+            (vec![line], vec!["node1"], "2021-01-15 17:00:00", 0),
+            "{log}"
+        );
+    }
+    let ambiguous = table("01/02/2021 17:00");
+    assert_eq!(probe(&ambiguous).first, None);
+    assert!(dejabug(&[], ambiguous).err.contains("\"01/02/2021 17:00\" at line 2 of a CSV export is ambiguous"));
+}
+
+#[test]
+fn a_collectors_json_gives_its_fields_to_the_message() {
+    let record = |minute: u32, program: &str, message: &str| {
+        let (time, systemd) =
+            (format!("2021-01-15T17:{minute:02}:00Z"), json!({ "u": { "SYSLOG_IDENTIFIER": program } }));
+        let fields = json!({
+            "@timestamp": time, "hostname": "node1", "log_type": "infrastructure", "message": message, "systemd": systemd,
+        });
+        format!("{fields}\n")
+    };
+    let failing: String = (0..5).map(|minute| record(minute, "gadgetd", &format!("loading\n{PHRASE}"))).collect();
+    let then = |program| probe(failing.clone() + &String::from_iter((5..60).map(|at| record(at, program, "loaded"))));
+    let finding = then("gadgetd");
+    assert_eq!((lines(&finding), hosts(&finding), finding.state), (vec![1, 5], vec!["node1"], State::Past));
+    assert_ne!(then("sshd").state, State::Past);
+
+    let report = scan(&PROBE, failing + "{\"message\":\"cut");
+    assert!(report.gaps[0].reason.contains("JSON record at line 6"), "{:?}", report.gaps);
+}
+
+#[test]
+fn each_row_of_an_answer_has_its_time_its_host_and_its_line() {
     for answer in answers() {
         let pretty = serde_json::to_string_pretty(&answer).unwrap();
         for text in [answer.to_string(), format!("$ curl store\n{pretty}\n$ \n"), pretty.replace('\n', "\r\n")] {

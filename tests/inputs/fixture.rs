@@ -41,6 +41,16 @@ pub fn quoted() -> String {
     serde_json::to_string(PHRASE).unwrap()
 }
 
+/// As a field of CSV.
+pub fn cell(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
+/// How many records no pattern took.
+pub fn unexplained(report: &Report) -> u64 {
+    report.unexplained.iter().map(|group| group.count).sum()
+}
+
 pub fn lines(finding: &Finding) -> Vec<u64> {
     let mut lines: Vec<u64> = finding.evidence.iter().map(|evidence| evidence.line).collect();
     lines.sort_unstable();

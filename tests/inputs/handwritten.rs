@@ -2,7 +2,7 @@
 
 use dejabug::{Report, report::Verdict};
 
-use crate::support::{BUILTIN, ids, scan};
+use crate::support::{BUILTIN, catalogue, ids, scan};
 
 const DEPLOYMENT: &str = "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\n  namespace: shop\nspec:\n  replicas: 3\n  paused: false\nstatus:\n  availableReplicas: 0\n  conditions:\n  - type: Available\n    status: \"False\"\n";
 const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n  namespace: shop\nstatus:\n  containerStatuses:\n  - name: app\n    ready: false\n    restartCount: 9\n    state:\n      waiting:\n        reason: CrashLoopBackOff\n  phase: Running\n";
@@ -37,7 +37,7 @@ fn a_value_has_the_type_of_its_field_however_it_is_quoted_or_spelt() {
 fn a_label_stays_text() {
     let check = "[[check]]\nkind = 'Pod'\nwhen = \"self.metadata.labels.replicas == '3' && self.metadata.labels.ready == 'true'\"";
     let labelled = POD.replace("metadata:\n", "metadata:\n  labels:\n    replicas: \"3\"\n    ready: \"true\"\n");
-    assert_eq!(ids(&scan(&crate::support::catalogue(&[("probe/it", check)]), labelled)), ["probe/it"]);
+    assert_eq!(ids(&scan(&catalogue(&[("probe/it", check)]), labelled)), ["probe/it"]);
 }
 
 #[test]
@@ -65,4 +65,10 @@ fn json_may_open_with_its_status() {
 }"#;
     let report = scan(&BUILTIN, json);
     assert_eq!((ids(&report), &*report.checked[0].kind), (vec![LOOPING], "Pod"));
+}
+
+#[test]
+fn an_item_in_flow_style_is_a_gap() {
+    let report = scan(&BUILTIN, "apiVersion: v1\nitems:\n- {kind: Pod, status: {phase: Failed}}\nkind: List\n");
+    assert!(report.gaps[0].reason.contains("from line 3: an item in YAML's flow style"), "{:?}", report.gaps);
 }

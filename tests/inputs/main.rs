@@ -1,13 +1,14 @@
 //! Each form of input gives the same events: count, line, host, time and state.
 
 mod ansible;
-mod answers;
+
 mod archives;
 mod callbacks;
 mod configuration;
 mod containers;
 mod delivery;
 mod downloads;
+mod exports;
 mod fixture;
 mod handwritten;
 mod installer;
@@ -17,6 +18,7 @@ mod must_gather;
 mod objects;
 mod offsets;
 mod pasted;
+mod secrets;
 mod sosreport;
 #[path = "../support/mod.rs"]
 mod support;
