@@ -76,6 +76,16 @@ impl Limits {
         if line.len() as u64 > self.document_size { Err(self.too_large("an entry")) } else { Ok(!line.is_empty()) }
     }
 
+    /// Shows `take` each line with its newline, and its number from 1, up to the end or an error.
+    pub fn each_line(&self, input: &mut dyn BufRead, mut take: impl FnMut(u64, &[u8])) -> io::Result<()> {
+        let (mut line, mut number) = (Vec::new(), 0);
+        while self.read_line(input, &mut line)? {
+            number += 1;
+            take(number, &line);
+        }
+        Ok(())
+    }
+
     /// Reads a whole document into `into`, which keeps what was read before an error.
     pub fn read_document(&self, input: &mut dyn Read, into: &mut Vec<u8>) -> io::Result<()> {
         input.take(self.document_size.saturating_add(1)).read_to_end(into)?;

@@ -27,23 +27,19 @@ pub fn is_in(head: &[u8]) -> bool {
 
 /// Gives each line as an entry. What a task printed is a part of its result.
 pub fn read(input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<()> {
-    let (mut buffer, mut number) = (Vec::new(), 0);
     // A result that may go on, and a line that is a task's name if a result follows it.
     let (mut open, mut banner) = (None::<Entry>, None::<Entry>);
-    let ended = loop {
-        match limits.read_line(input, &mut buffer) {
-            Ok(true) => number += 1,
-            ended => break ended.map(drop),
-        }
-        let line = rewrite::to_plain(&buffer);
-        let entry = Entry::text(number, &line);
+    let ended = limits.each_line(input, |number, line| {
+        let entry = Entry::text(number, &rewrite::to_plain(line));
         if let Some(result) = result(&entry.message) {
             let task = banner.take().map(|banner| (task(&banner.message), banner));
             open.take().into_iter().chain(task.map(|(mark, banner)| marked(banner, mark))).for_each(&mut *emit);
             open = Some(marked(entry, Some(result)));
-            continue;
+            return;
         }
-        banner.take().into_iter().for_each(|line| add(line, &mut open, emit, limits));
+        if let Some(line) = banner.take() {
+            add(line, &mut open, emit, limits);
+        }
         let mark = play(&entry.message).or_else(|| marks::mark(&entry.message));
         if mark.is_some() || entry.message == b"- Play recap -" {
             open.take().into_iter().chain([marked(entry, mark)]).for_each(&mut *emit);
@@ -52,7 +48,7 @@ pub fn read(input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<
         } else {
             add(entry, &mut open, emit, limits);
         }
-    };
+    });
     open.into_iter().chain(banner).for_each(emit);
     ended
 }

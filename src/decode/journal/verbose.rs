@@ -26,19 +26,15 @@ struct Open {
 
 /// Gives the entries of such a stream.
 pub fn read(input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<()> {
-    let (mut buffer, mut number, mut open) = (Vec::new(), 0, None::<Open>);
+    let mut open = None::<Open>;
     let close = |open: Option<Open>, emit: Emit| {
         if let Some(Open { mut entry, message, number, .. }) = open {
             entry.set(b"MESSAGE", &message);
             emit(Entry::new(number, entry.into_parts()));
         }
     };
-    let ended = loop {
-        match limits.read_line(input, &mut buffer) {
-            Ok(true) => number += 1,
-            ended => break ended.map(drop),
-        }
-        let line = to_plain(&buffer);
+    let ended = limits.each_line(input, |number, line| {
+        let line = to_plain(line);
         // A fragment may end in a space.
         let line = without_line_end(&line);
         match (&mut open, line.strip_prefix(b"    ").and_then(field)) {
@@ -66,7 +62,7 @@ pub fn read(input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<
                 }
             }
         }
-    };
+    });
     close(open, emit);
     ended
 }

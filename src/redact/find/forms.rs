@@ -4,7 +4,7 @@ use std::{ops::Range, sync::LazyLock};
 
 use regex_automata::meta::Regex;
 
-use super::unescaped::Unescaped;
+use super::{spans::matches, unescaped::Unescaped};
 use crate::{
     data::{
         PRIVATE,
@@ -73,16 +73,9 @@ fn values<'a>(text: &'a str, sorts: &'a [Sort]) -> impl Iterator<Item = (Sort, R
 
 impl Compiled {
     pub fn values(&self, text: &str) -> Vec<Range<usize>> {
-        // Asking first spares most texts the allocation of captures.
-        if !self.regex.is_match(text) {
-            return Vec::new();
-        }
         let is_excepted =
             |whole: Range<usize>| self.unless.as_ref().is_some_and(|it| it.is_match(&text.as_bytes()[whole]));
-        let matches =
-            self.regex.captures_iter(text).filter(|it| !it.get_match().is_some_and(|it| is_excepted(it.range())));
-        let spans = matches.filter_map(|captures| captures.iter().flatten().last());
-        let spans = spans.map(|span| text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end));
+        let spans = matches(&self.regex, text).filter(|(whole, _)| !is_excepted(whole.clone())).map(|(_, value)| value);
         let spans = spans.filter(|at| self.is_met_by(&text[at.clone()])).map(|at| without_punctuation(text, at));
         spans.filter(|at| !PLACEHOLDER.is_match(&text[at.clone()])).collect()
     }

@@ -4,12 +4,19 @@ use std::ops::Range;
 
 use regex_automata::meta::Regex;
 
-/// The last group that took part in each match, or the whole match where there is none.
-pub fn groups<'a>(regex: &'a Regex, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+/// Each match, with the last group that took part in it, or the whole match again where there is none.
+pub fn matches<'a>(regex: &'a Regex, text: &'a str) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + 'a {
     // Asking first spares most texts the allocation of captures.
-    let matches = regex.is_match(text).then(|| regex.captures_iter(text)).into_iter().flatten();
-    let spans = matches.filter_map(|captures| captures.iter().flatten().last());
-    spans.map(|span| text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end))
+    let all = regex.is_match(text).then(|| regex.captures_iter(text)).into_iter().flatten();
+    all.filter_map(|captures| {
+        let (whole, group) = (captures.get_match()?, captures.iter().flatten().last()?);
+        Some((whole.range(), text.floor_char_boundary(group.start)..text.ceil_char_boundary(group.end)))
+    })
+}
+
+/// Those groups alone.
+pub fn groups<'a>(regex: &'a Regex, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
+    matches(regex, text).map(|(_, group)| group)
 }
 
 /// How much of what starts here is the tail of an escape, such as the `2F` of `%2F` or the `n` of `\n`.

@@ -11,10 +11,7 @@ use super::head;
 use crate::{
     data::{DELIVERY, regex, schema::delivery::Prefix},
     decode::{
-        frame::{
-            chunk::without_return,
-            entries::{Emit, Entry},
-        },
+        frame::entries::{Emit, Entry},
         line::rewrite,
     },
     input::layout,
@@ -114,17 +111,15 @@ impl Prefixes {
 
     /// Takes them off a line.
     pub fn strip(&self, line: &mut Vec<u8>) {
-        let plain = rewrite::to_plain(without_return(line));
+        let plain = rewrite::to_plain(without_line_end(line));
         *line = self.0.iter().fold(&plain[..], |rest, form| form.strip(rest).unwrap_or(rest)).to_vec();
     }
 
     /// Gives each line as an entry, with what its prefixes say.
     pub fn read(&self, input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<()> {
         let mut captures: Vec<Captures> = self.0.iter().map(|form| form.regex.create_captures()).collect();
-        let (mut buffer, mut number) = (Vec::new(), 0);
-        while limits.read_line(input, &mut buffer)? {
-            number += 1;
-            let line = rewrite::to_plain(without_line_end(&buffer));
+        limits.each_line(input, |number, line| {
+            let line = rewrite::to_plain(without_line_end(line));
             let (mut entry, mut rest) = (Entry { number, ..Entry::default() }, &line[..]);
             for (form, captures) in self.0.iter().zip(&mut captures) {
                 form.regex.search_captures(&Input::new(rest).anchored(Anchored::Yes), captures);
@@ -137,8 +132,7 @@ impl Prefixes {
             }
             entry.message = rest.to_vec();
             emit(entry);
-        }
-        Ok(())
+        })
     }
 }
 

@@ -102,15 +102,10 @@ impl Wrapping {
 
     /// Gives each line whole, with the number of its first piece.
     pub fn read(self, input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<()> {
-        let (mut buffer, mut number) = (Vec::new(), 0);
         // The line so far, and where its last piece starts.
         let mut open: Option<(Entry, usize)> = None;
-        let ended = loop {
-            match limits.read_line(input, &mut buffer) {
-                Ok(true) => number += 1,
-                ended => break ended.map(drop),
-            }
-            let line = without_line_end(&buffer);
+        let ended = limits.each_line(input, |number, line| {
+            let line = without_line_end(line);
             match &mut open {
                 Some((Entry { message, .. }, last))
                     if self.is_full(&message[*last..], line)
@@ -128,7 +123,7 @@ impl Wrapping {
                     }
                 }
             }
-        };
+        });
         if let Some((whole, _)) = open {
             emit(whole);
         }

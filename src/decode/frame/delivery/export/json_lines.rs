@@ -26,19 +26,18 @@ pub fn is_in(head: &[u8]) -> bool {
 
 /// Gives each line of each record's message. A line that has none is given as it is.
 pub fn read(input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<()> {
-    let (mut line, mut number, mut first_broken) = (Vec::new(), 0, None);
-    while limits.read_line(input, &mut line)? {
-        number += 1;
-        let object = object(&line);
+    let mut first_broken = None;
+    limits.each_line(input, |number, line| {
+        let object = object(line);
         first_broken = first_broken.or((object.is_none() && line.starts_with(b"{")).then_some(number));
         let fields = Fields::of(object.unwrap_or_default());
         let columns = fields.columns();
         if columns.message.is_some() {
             fields.give(&columns, number, emit);
         } else {
-            emit(Entry::text(number, &line));
+            emit(Entry::text(number, line));
         }
-    }
+    })?;
     first_broken.map_or(Ok(()), |line| Err(damage(format!("the JSON record at line {line} is cut off or broken"))))
 }
 

@@ -4,13 +4,11 @@ use super::time::TimeFormat;
 use crate::{
     data::DELIVERY,
     decode::{
-        frame::{
-            chunk::without_return,
-            entries::{Emit, Entry},
-        },
+        frame::entries::{Emit, Entry},
         line::{envelope::Envelope, words},
     },
     model::{
+        lines::without_line_end,
         place::{Part, Place},
         record::Level,
     },
@@ -83,7 +81,7 @@ pub fn without_envelope(heading: &[u8]) -> &[u8] {
 /// Gives each line with the row's fields. Only the first has its level, or each would be an error of its own.
 pub fn give_lines(text: &[u8], mut row: Entry, emit: Emit) {
     for line in text.trim_ascii_end().split(|&byte| byte == b'\n') {
-        emit(Entry { message: without_return(line).to_vec(), ..row.clone() });
+        emit(Entry { message: without_line_end(line).to_vec(), ..row.clone() });
         (row.number, row.envelope.priority) = (row.number + 1, Level::Quiet);
     }
 }
