@@ -51,6 +51,16 @@ fn the_messages_that_the_insights_client_looks_for_are_not_the_hosts() {
 }
 
 #[test]
+fn the_configuration_in_an_archive_of_the_insights_client_is_checked() {
+    let files = [
+        ("insights_archive.txt".into(), String::new()),
+        ("data/insights_commands/hostname".into(), "n1\n".into()),
+        ("data/etc/hosts".into(), "127.0.0.1 localhost\n".into()),
+    ];
+    assert!(cluster::scan(&BUILTIN, &files).checked.iter().any(|it| it.kind == "HostsEntry"));
+}
+
+#[test]
 fn the_end_of_a_dispensable_program_is_a_warning_unless_it_was_pasted() {
     let failed = |unit| by("systemd", 59, "n1", &format!("{unit}.service: Failed with result 'exit-code'."));
     let alarms = |log| cluster::scan(&BUILTIN, &sosreport("var/log/messages", log)).alarms().count();
