@@ -171,3 +171,15 @@ fn the_output_that_ansible_1_prints_below_a_failure_belongs_to_it() {
     assert_eq!(finding(&scan(&FAULTS, format!("{failed}...ignoring\n{}", recap(0))), "a/jam").state, Past);
     assert_eq!(finding(&scan(&FAULTS, failed + &recap(1)), "a/jam").state, Active);
 }
+
+#[test]
+fn a_host_that_could_not_be_reached_is_back_once_it_answers_a_later_command() {
+    let command =
+        |minute, result: &str| format!("{},000 p={minute} u=me |  {result}\n", time(minute).replace('T', " "));
+    let lost = |minute| command(minute, &format!("n1 | UNREACHABLE! => {{\"msg\": \"{JAM}\"}}"));
+    let alarms = |later: String| finding(&scan(&FAULTS, lost(1) + &later), "a/jam").alarm;
+    assert!(!alarms(command(2, "n1 | SUCCESS => {}")));
+    assert!(!alarms(run(2, "Tear down", "n1", None)));
+    assert!(alarms(command(2, "n2 | SUCCESS => {}")));
+    assert!(alarms(command(2, "n1 | SUCCESS => {}") + &lost(3)));
+}

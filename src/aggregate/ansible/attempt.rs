@@ -20,6 +20,15 @@ pub struct Attempt {
     pub(super) step: u32,
 }
 
+impl Attempt {
+    /// Notes that a later run has made good a failure that still stood.
+    pub(super) fn pass_later(&mut self) {
+        if matches!(self.outcome, TaskResult::Failed | TaskResult::EndedRun) {
+            self.outcome = TaskResult::PassedLater;
+        }
+    }
+}
+
 /// What came of an attempt.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum TaskResult {

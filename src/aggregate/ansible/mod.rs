@@ -6,5 +6,6 @@
 pub mod attempt;
 mod run;
 mod runs;
+mod sequels;
 pub mod starts;
 pub mod tasks;

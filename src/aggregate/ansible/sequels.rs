@@ -1,0 +1,113 @@
+//! What later runs of the same stream make of a failure.
+
+use std::collections::HashMap;
+
+use super::{attempt::Attempt, run::Run};
+
+/// A failure, and what has become of its play.
+#[derive(Debug)]
+struct Setback {
+    failure: u32,
+    play_name: String,
+    /// The task before it, if that tells one playbook from another.
+    landmark: Option<String>,
+    /// The host is going through that play once more.
+    is_replayed: bool,
+}
+
+/// The failures that a later run may clear.
+#[derive(Debug, Default)]
+pub struct Sequels {
+    /// By host, play and task.
+    by_task: HashMap<[String; 3], Vec<u32>>,
+    /// By host alone, since a mended task may have another name, or be gone.
+    by_host: HashMap<String, Vec<Setback>>,
+    /// By play alone, since a host may have another name.
+    by_play: HashMap<String, Vec<u32>>,
+    /// By host: the failures to reach it, which end when it answers.
+    unreached: HashMap<String, Vec<u32>>,
+}
+
+impl Sequels {
+    /// Files a failure of the run's current task.
+    pub fn add(&mut self, run: &Run, host: &str, failure: u32, is_unreachable: bool) {
+        // The first task of most plays gathers facts, and one with no name shows its module.
+        let is_telling = |task: &String| task.contains(' ') && run.step > run.step_of_play + 2;
+        let landmark = Some(run.previous_task.clone()).filter(is_telling);
+        let setback = Setback { failure, play_name: run.play_name.clone(), landmark, is_replayed: false };
+        self.by_task.entry(task_key(run, host)).or_default().push(failure);
+        self.by_host.entry(host.to_owned()).or_default().push(setback);
+        self.by_play.entry(run.play_name.clone()).or_default().push(failure);
+        if is_unreachable {
+            self.unreached.entry(host.to_owned()).or_default().push(failure);
+        }
+    }
+
+    /// Notes the plays that the host is going through again.
+    pub fn note_result(&mut self, run: &Run, host: &str, has_passed: bool, attempts: &[Attempt]) {
+        for setback in self.by_host.get_mut(host).into_iter().flatten().rev().take(100) {
+            let Attempt { task, play, .. } = &attempts[setback.failure as usize];
+            // A play with no name shows its hosts instead, such as `all`, which many playbooks share.
+            let is_known = run.play_name.contains(' ')
+                || setback.landmark.as_ref() == Some(&run.task)
+                || share_role(task, &run.task);
+            // A task that has been given a condition or `ignore_errors` never passes, but its play does.
+            let is_same_task = *task == run.task && task.contains(' ');
+            setback.is_replayed |=
+                setback.play_name == run.play_name && *play != run.play && (is_same_task || has_passed && is_known);
+        }
+    }
+
+    /// Clears the earlier failures of the task that has passed, and those to reach its host.
+    pub fn note_pass(&mut self, run: &Run, host: &str, is_ad_hoc: bool, attempts: &mut [Attempt]) {
+        let mut cleared = Vec::new();
+        if let Some(failures) = self.unreached.get_mut(host) {
+            let earlier = failures.partition_point(|&it| is_ad_hoc || attempts[it as usize].play < run.first_play);
+            cleared.extend(failures.drain(..earlier));
+        }
+        if !self.by_task.is_empty()
+            && !run.task.is_empty()
+            && let Some(failures) = self.by_task.get_mut(&task_key(run, host))
+        {
+            // Within one play, a task of the same name is another task.
+            cleared.extend(failures.extract_if(.., |failure| attempts[*failure as usize].play != run.play));
+        }
+        for failure in cleared {
+            attempts[failure as usize].pass_later();
+        }
+    }
+
+    /// At a host's row of the recap, while the run still has its failures.
+    pub fn before_recap(&mut self, run: &Run, host: &str, is_good: bool, attempts: &mut [Attempt]) {
+        for (failure, _) in run.failures.get(host).into_iter().flatten() {
+            attempts[*failure as usize].is_false_start = !run.has_reached_host;
+        }
+        if let Some(failures) = self.by_play.get_mut(&run.play_name).filter(|_| is_good) {
+            // The hosts that fail in this very run are not made good by its others.
+            let earlier = failures.partition_point(|&it| attempts[it as usize].play < run.first_play);
+            for failure in failures.drain(..earlier) {
+                attempts[failure as usize].has_good_replay = true;
+            }
+        }
+    }
+
+    /// Once the row is settled: a good run clears the failures of the plays that it went through again.
+    pub fn after_recap(&mut self, host: &str, is_good: bool, attempts: &mut [Attempt]) {
+        for setback in self.by_host.get_mut(host).into_iter().flatten().rev().take(1000) {
+            let attempt = &mut attempts[setback.failure as usize];
+            attempt.has_good_sequel |= is_good;
+            if std::mem::take(&mut setback.is_replayed) && is_good {
+                attempt.pass_later();
+            }
+        }
+    }
+}
+
+fn task_key(run: &Run, host: &str) -> [String; 3] {
+    [host.to_owned(), run.play_name.clone(), run.task.clone()]
+}
+
+/// A role's tasks are shown as `role : task`.
+fn share_role(task: &str, other: &str) -> bool {
+    task.split_once(" : ").zip(other.split_once(" : ")).is_some_and(|((role, _), (other, _))| role == other)
+}
