@@ -18,7 +18,7 @@ fn stages(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("stages");
     group.throughput(Throughput::Bytes(SIZE as u64)).sample_size(20);
 
-    let prefilter = Prefilter::new(&catalogue, None);
+    let prefilter = Prefilter::new(&catalogue);
     group.bench_function("prefilter", |bench| {
         bench.iter(|| prefilter.find(usual.as_bytes(), |rule, _| _ = black_box(rule)))
     });

@@ -68,7 +68,9 @@ fn links(catalogue: &Catalogue, position: PatternId) -> Vec<UnlocatedProblem> {
     let mut mistakes = Vec::new();
     for (key, field) in [("refines", (|it| &it.refines) as Field), ("explains", |it| &it.explains)] {
         for (at, id) in field(catalogue.pattern(position)).iter().enumerate() {
-            let linked = |from| field(catalogue.pattern(from)).iter().filter_map(|id| catalogue.position(id)).collect();
+            let linked = |from| {
+                field(catalogue.pattern(from)).iter().filter_map(|id| catalogue.position(id)).collect::<Vec<_>>()
+            };
             let (message, help) = match catalogue.position(id) {
                 Some(next) if next == position || reachable(next, linked).contains(&position) => (
                     format!("a cycle: following `{key}` from {id} leads back here"),

@@ -9,7 +9,7 @@ pub mod expression;
 pub mod language;
 pub mod load;
 
-use std::{collections::HashMap, ops::Range, path::Path, sync::OnceLock};
+use std::{ops::Range, path::Path, sync::OnceLock};
 
 pub use self::load::error::CatalogueError;
 use self::{
@@ -37,8 +37,6 @@ pub struct Catalogue {
     pub(crate) links: Links,
     /// It began as the built-in one, and so comes with the risks of `data/risks.toml`.
     pub(crate) has_builtin: bool,
-    /// Ids and aliases.
-    ids: HashMap<String, PatternId>,
     fact_tests: Vec<(Test, Anchors)>,
     fallbacks: OnceLock<Fallbacks>,
     checks: OnceLock<Checks>,
@@ -100,10 +98,7 @@ impl Catalogue {
             entries.sort_by(|a, b| a.id.cmp(&b.id));
             entries.dedup_by(|a, b| a.id == b.id);
         }
-        let numbered = || PatternId::each(&entries);
-        let aliases = numbered().flat_map(|(at, entry)| entry.outline.aliases.iter().map(move |it| (it.clone(), at)));
-        let ids = aliases.chain(numbered().map(|(at, entry)| (entry.id.clone(), at))).collect();
-        let links = Links::new(&entries, &ids);
+        let links = Links::new(&entries);
 
         let tests: usize = entries.iter().map(|entry| entry.outline.tests.len()).sum();
         let mut rules = Vec::with_capacity(tests + FACTS.messages.len());
@@ -128,7 +123,6 @@ impl Catalogue {
             rules,
             links,
             has_builtin: false,
-            ids,
             fallbacks: OnceLock::new(),
             fact_tests,
             checks: OnceLock::new(),
@@ -137,7 +131,8 @@ impl Catalogue {
 
     /// The pattern with this id or alias.
     pub(crate) fn position(&self, id: &str) -> Option<PatternId> {
-        self.ids.get(id).copied()
+        let by_alias = || self.entries.iter().rposition(|entry| entry.outline.aliases.iter().any(|alias| alias == id));
+        self.entries.binary_search_by_key(&id, |entry| &entry.id).ok().or_else(by_alias).map(PatternId::at)
     }
 
     /// The pattern, which is unpacked on first use.
@@ -199,6 +194,11 @@ impl Catalogue {
     pub(crate) fn fallbacks(&self) -> &Fallbacks {
         let rules = RuleId::each(&self.rules).map(|(rule, _)| rule).filter(|&rule| self.is_fallback(rule));
         self.fallbacks.get_or_init(|| Fallbacks::new(rules.map(|rule| (rule, self.anchors(rule)))))
+    }
+
+    /// False only where the rule matches no message in this raw line.
+    pub(crate) fn may_match(&self, rule: RuleId, line: &[u8]) -> bool {
+        self.rules[rule].matcher.may_match(self.test(rule), line)
     }
 
     /// Whether the rule matches a decoded message.

@@ -1,12 +1,18 @@
 //! Compiles the regexes of a table. They match bytes, and `^` and `$` mean the ends of the text.
 
-use regex_automata::{meta::Regex, util::syntax};
+use regex_automata::util::syntax;
+
+use crate::model::regex::Regex;
 
 /// One regex. Each table's examples run all of its regexes, so a mistake in one fails a test.
 pub fn compile(source: &str) -> Regex {
-    let config = Regex::config().utf8_empty(false).dfa(false).onepass(false);
+    compile_many(&[source])
+}
+
+/// Several that run as one, where a match tells which it is of.
+pub fn compile_many(sources: &[impl AsRef<str>]) -> Regex {
     let syntax = syntax::Config::new().unicode(false).utf8(false);
-    Regex::builder().syntax(syntax).configure(config).build(source).expect("a table's regex is sound")
+    Regex::new(syntax::parse_many_with(sources, &syntax).expect("a table's regex is sound"))
 }
 
 /// A regex for any of the alternatives, between what must come before and after them.

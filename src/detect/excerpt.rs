@@ -7,7 +7,7 @@ use memchr::{memchr, memrchr};
 use crate::model::text::{char_boundary, whole_words};
 
 /// A message up to this long is kept raw, and decoded only if it becomes evidence.
-pub const KEPT_WHOLE: usize = 1200;
+pub const KEPT_WHOLE: usize = 4000;
 const OPENING: usize = 100;
 const BEFORE: usize = 300;
 const AFTER: usize = 400;

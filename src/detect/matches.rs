@@ -2,6 +2,7 @@
 
 use std::{cell::LazyCell, ops::Range, sync::Arc};
 
+use bstr::ByteVec;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -46,7 +47,7 @@ pub struct RuleMatch {
     /// The pattern that the rule raises, if it is a `[[match]]`.
     pub pattern: Option<PatternId>,
     /// The captures that tell instances apart, or an error's template.
-    pub key: Box<str>,
+    pub key: String,
     /// Of the rule and the key.
     pub hash: u64,
     /// In a message of several lines, the identity of the one that matched.
@@ -122,7 +123,7 @@ impl<'a> MatchCache<'a> {
 
     /// There are no matches if the message is neither a match nor an error.
     pub fn read(&mut self, message: Message, prefilter: &Prefilter) -> Read {
-        self.read_known(Known::of(message), message, prefilter)
+        self.read_known(Known::of(message), message, None, prefilter)
     }
 
     /// The match of a check that holds. An outcome's words may give its cause, so they are read like a log's.
@@ -134,9 +135,7 @@ impl<'a> MatchCache<'a> {
             MessageMatches { error: None, ..known.flatten().map(Arc::unwrap_or_clone).unwrap_or_default() };
         let excerpt = (text.len() > excerpt::KEPT_WHOLE).then(|| excerpt::cut(text, 0..0, root::root(text)).into());
         let hash = xxh3_64(key.as_bytes()).wrapping_add(rule.into());
-        matches
-            .rules
-            .insert(0, RuleMatch { rule: Some(rule), pattern, key: key.into(), hash, identity: None, excerpt });
+        matches.rules.insert(0, RuleMatch { rule: Some(rule), pattern, key, hash, identity: None, excerpt });
         (Some(Arc::new(matches)), xxh3_64(text) as u32)
     }
 
@@ -145,27 +144,34 @@ impl<'a> MatchCache<'a> {
         known.found = self.known.get(&known.hash).map(|&found| (self.generation, found));
     }
 
-    /// Like [`Self::read`], for a message that may have been looked up.
-    pub fn read_known(&mut self, Known { hash, found }: Known, message: Message, prefilter: &Prefilter) -> Read {
+    /// Like [`Self::read`], for a message that may have been looked up. `rules` are those whose anchors it may hold, if
+    /// its line has been searched for them.
+    pub fn read_known(
+        &mut self,
+        Known { hash, found }: Known,
+        message: Message,
+        rules: Option<&[RuleId]>,
+        prefilter: &Prefilter,
+    ) -> Read {
         if self.route == Route::Plain {
-            let (matches, identity) = self.read_anew(message, prefilter);
+            let (matches, identity) = self.read_anew(message, rules, prefilter);
             return (matches.map(Arc::new), identity);
         }
         let found = found.filter(|&(generation, _)| generation == self.generation).map(|(_, found)| found);
         let known = found.or_else(|| self.known.get(&hash).copied());
-        let (place, identity) = known.unwrap_or_else(|| self.learn(hash, message, prefilter));
+        let (place, identity) = known.unwrap_or_else(|| self.learn(hash, message, rules, prefilter));
         (self.stored[place as usize].clone(), identity)
     }
 
     #[inline(never)]
-    fn learn(&mut self, hash: u64, message: Message, prefilter: &Prefilter) -> (u32, u32) {
+    fn learn(&mut self, hash: u64, message: Message, rules: Option<&[RuleId]>, prefilter: &Prefilter) -> (u32, u32) {
         if self.size + self.known.len() * BYTES_PER_MESSAGE > self.most_size {
             self.known.clear();
             self.places.clear();
             self.stored.truncate(1);
             (self.size, self.generation) = (0, self.generation.wrapping_add(1));
         }
-        let (matches, identity) = self.read_anew(message, prefilter);
+        let (matches, identity) = self.read_anew(message, rules, prefilter);
         let place =
             matches.map_or(0, |matches| self.places.get(&matches).copied().unwrap_or_else(|| self.keep(matches)));
         self.known.insert(hash, (place, identity));
@@ -182,16 +188,21 @@ impl<'a> MatchCache<'a> {
         place
     }
 
-    fn read_anew(&mut self, message: Message, prefilter: &Prefilter) -> (Option<MessageMatches>, u32) {
+    fn read_anew(
+        &mut self,
+        message: Message,
+        rules: Option<&[RuleId]>,
+        prefilter: &Prefilter,
+    ) -> (Option<MessageMatches>, u32) {
         let (catalogue, text) = (self.catalogue, unquote(message.text));
         if message.signal.is_none() && words::is_typed_search(&text) {
             return (None, 0);
         }
-        self.find_candidates(&text, message.signal, prefilter);
+        self.find_candidates(&text, message.signal, rules, prefilter);
         let (is_long, has_lines) = (message.text.len() > excerpt::KEPT_WHOLE, memchr::memchr(b'\n', &text).is_some());
         let identity = |found: &Range<usize>| xxh3_64(excerpt::line_window(&text, found)) as u32;
         let root = LazyCell::new(|| root::root(&text));
-        let matched = |rule: Option<RuleId>, key: Box<str>| {
+        let matched = |rule: Option<RuleId>, key: String| {
             // Where a signal or a level raised the record, its root stands for the match.
             let found = || rule.and_then(|rule| catalogue.find(rule, &text)).unwrap_or_else(|| root.clone());
             let found = (is_long || has_lines).then(found);
@@ -233,13 +244,19 @@ impl<'a> MatchCache<'a> {
             }
         }
         if message.level >= Level::Error && !is_taken {
-            let template = String::from_utf8_lossy(&template::template(&text, message.signal)).into();
+            let template = template::template(&text, message.signal).into_string_lossy();
             matches.error = Some(matched(None, template));
         }
         if matches.rules.is_empty() && matches.error.is_none() { (None, 0) } else { (Some(matches), identity(&(0..0))) }
     }
 
-    fn find_candidates(&mut self, text: &[u8], signal: Option<Signal>, prefilter: &Prefilter) {
+    fn find_candidates(
+        &mut self,
+        text: &[u8],
+        signal: Option<Signal>,
+        rules: Option<&[RuleId]>,
+        prefilter: &Prefilter,
+    ) {
         self.rules.clear();
         if self.route == Route::Plain || signal.is_some() {
             let applies = |rule: &Rule| {
@@ -249,7 +266,10 @@ impl<'a> MatchCache<'a> {
             self.rules.extend(rules.map(|(rule, _)| rule).filter(|&rule| !self.catalogue.is_fallback(rule)));
         }
         if self.route == Route::Fast {
-            prefilter.find(text, |rule, _| self.rules.push(rule));
+            match rules {
+                Some(rules) => self.rules.extend(rules),
+                None => prefilter.find(text, |rule, _| self.rules.push(rule)),
+            }
             self.rules.extend(&prefilter.unanchored);
             self.rules.sort_unstable();
             self.rules.dedup();
@@ -257,7 +277,7 @@ impl<'a> MatchCache<'a> {
     }
 }
 
-fn key(catalogue: &Catalogue, rule: RuleId, text: &[u8]) -> Box<str> {
+fn key(catalogue: &Catalogue, rule: RuleId, text: &[u8]) -> String {
     let names = match catalogue.rules[rule].purpose {
         Purpose::Pattern { pattern, .. } => catalogue.pattern(pattern).instance.as_slice(),
         Purpose::FactRule { tells: FactRule::Version(_), .. } => &["version".to_owned()],
@@ -265,8 +285,8 @@ fn key(catalogue: &Catalogue, rule: RuleId, text: &[u8]) -> Box<str> {
         Purpose::FactRule { .. } => &[],
     };
     if names.is_empty() {
-        return "".into();
+        return String::new();
     }
     let captures = catalogue.captures(rule, text);
-    names.iter().filter_map(|name| captured(&captures, name)).collect::<Vec<_>>().join(" ").into()
+    names.iter().filter_map(|name| captured(&captures, name)).collect::<Vec<_>>().join(" ")
 }

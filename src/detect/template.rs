@@ -1,6 +1,6 @@
 //! Masks what changes from one repeat of a message to the next, so that repeats share a template.
 
-use std::ops::Range;
+use std::{ops::Range, sync::LazyLock};
 
 use super::root::{first_line, root};
 use crate::{
@@ -18,7 +18,8 @@ const SHORTEST_HASH: usize = 8;
 /// The classes of a token's bytes.
 const FIGURE: u8 = 1;
 const JOINT: u8 = 2;
-const OTHER: u8 = 4;
+const HEX: u8 = 4;
+const OTHER: u8 = 8;
 
 /// The message's first line and its root, with `*` for each id, address, number and time.
 pub fn template(message: &[u8], signal: Option<Signal>) -> Vec<u8> {
@@ -65,21 +66,20 @@ pub fn changing_parts(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         while at < text.len() {
-            at += text[at..].iter().take_while(|&&byte| class(byte) == 0).count();
-            let (start, mut classes) = (at, 0);
-            at += text[at..]
-                .iter()
-                .map(|&byte| class(byte))
-                .take_while(|&it| it != 0)
-                .inspect(|it| classes |= it)
-                .count();
+            // Most tokens are plain words, and a loop that stops for none of them is not mispredicted.
+            let mut hex = 0;
+            let sign = text[at..].iter().position(|&byte| {
+                hex = if class(byte) & HEX != 0 { hex + 1 } else { 0 };
+                (class(byte) & (FIGURE | JOINT) != 0) | (hex == SHORTEST_HASH)
+            })?;
+            let start = at + sign - text[at..at + sign].iter().rev().take_while(|&&byte| class(byte) != 0).count();
+            let mut classes = 0;
+            let rest = text[at + sign..].iter().map(|&byte| class(byte)).take_while(|&it| it != 0);
+            at += sign + rest.inspect(|it| classes |= it).count();
             let token = &text[start..at];
-            if classes & (FIGURE | JOINT) != 0 || token.len() >= SHORTEST_HASH {
-                let token =
-                    &token[..token.len() - token.iter().rev().take_while(|it| matches!(it, b'.' | b':')).count()];
-                if changes(token, classes) {
-                    return Some(start..start + token.len());
-                }
+            let token = &token[..token.len() - token.iter().rev().take_while(|it| matches!(it, b'.' | b':')).count()];
+            if changes(token, classes) {
+                return Some(start..start + token.len());
             }
         }
         None
@@ -95,7 +95,8 @@ fn class(byte: u8) -> u8 {
             classes[byte] = match byte as u8 {
                 b'0'..=b'9' => FIGURE,
                 b'-' | b'_' | b'/' => JOINT,
-                b'a'..=b'z' | b'A'..=b'Z' | b'.' | b':' | b'+' | b'%' | b'@' | 0x80.. => OTHER,
+                b'a'..=b'f' | b'A'..=b'F' => HEX,
+                b'g'..=b'z' | b'G'..=b'Z' | b'.' | b':' | b'+' | b'%' | b'@' | 0x80.. => OTHER,
                 _ => 0,
             };
             byte += 1;
@@ -105,10 +106,11 @@ fn class(byte: u8) -> u8 {
     CLASSES[usize::from(byte)]
 }
 
-/// `classes` are those of all the token's bytes.
+/// `classes` tell whether the token has figures and joints.
 fn changes(token: &[u8], classes: u8) -> bool {
     if classes & FIGURE != 0 {
-        return !WORDS.constant.iter().any(|it| it.as_bytes().first() == token.first() && it.as_bytes() == token);
+        static LONGEST: LazyLock<usize> = LazyLock::new(|| WORDS.constant.iter().map(String::len).max().unwrap_or(0));
+        return token.len() > *LONGEST || !WORDS.constant.iter().any(|it| it.as_bytes() == token);
     }
     if classes & JOINT == 0 {
         return token.len() >= SHORTEST_HASH && token.iter().all(u8::is_ascii_hexdigit);

@@ -10,6 +10,7 @@ pub struct Peeked<'a> {
     head: Cursor<Vec<u8>>,
     /// What stopped the look, kept until the bytes before it have been read.
     error: Option<io::Error>,
+    is_whole: bool,
     rest: &'a mut dyn Read,
 }
 
@@ -18,7 +19,7 @@ impl<'a> Peeked<'a> {
     pub fn new(rest: &'a mut dyn Read) -> Self {
         let mut head = Vec::with_capacity(HEAD);
         let error = rest.take(HEAD as u64).read_to_end(&mut head).err();
-        Self { head: Cursor::new(head), error, rest }
+        Self { is_whole: error.is_none() && head.len() < HEAD, head: Cursor::new(head), error, rest }
     }
 
     /// Whether an error cut the head short.
@@ -35,6 +36,8 @@ impl<'a> Peeked<'a> {
 impl Read for Peeked<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self.head.read(buffer)? {
+            // Asking a file again for its end would cost a system call.
+            0 if self.is_whole => Ok(0),
             0 => self.error.take().map_or_else(|| self.rest.read(buffer), Err),
             length => Ok(length),
         }

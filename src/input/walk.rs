@@ -2,8 +2,8 @@
 
 use std::{
     fs::{File, OpenOptions},
-    io::{self, Read, Seek},
-    os::unix::fs::OpenOptionsExt,
+    io,
+    os::unix::fs::{FileExt, OpenOptionsExt},
     path::Path,
 };
 
@@ -72,11 +72,10 @@ impl Reader<'_> {
             }
             return Ok(());
         }
-        let mut magic = Vec::new();
-        (&file).take(4).read_to_end(&mut magic)?;
-        file.rewind()?;
+        let mut magic = [0; 4];
+        let length = file.read_at(&mut magic, 0)?;
         let nesting = self.begin(is_named);
-        if magic::container(&magic) == Some(Container::Zip) {
+        if magic::container(&magic[..length]) == Some(Container::Zip) {
             // A zip is read from its end, which a file allows with no copy.
             nesting.expansion.credit(before.len());
             return self.zip(name, file, &nesting.deeper());

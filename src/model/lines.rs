@@ -15,5 +15,13 @@ pub fn without_line_end(line: &[u8]) -> &[u8] {
 /// How many spaces the line opens with.
 #[inline]
 pub fn indent(line: &[u8]) -> usize {
-    line.iter().take_while(|&&byte| byte == b' ').count()
+    // Eight at a step, since where a loop over single bytes ends cannot be predicted.
+    let mut depth = 0;
+    while let Some(word) = line[depth..].first_chunk() {
+        match u64::from_le_bytes(*word) ^ u64::from_le_bytes([b' '; 8]) {
+            0 => depth += 8,
+            others => return depth + others.trailing_zeros() as usize / 8,
+        }
+    }
+    depth + line[depth..].iter().take_while(|&&byte| byte == b' ').count()
 }

@@ -12,6 +12,7 @@ pub mod limits;
 pub mod lines;
 pub mod place;
 pub mod record;
+pub mod regex;
 pub mod signal;
 pub mod snapshot;
 pub mod stamp;

@@ -25,6 +25,8 @@ impl Filed {
 pub struct Shelf<'a> {
     kinds: BTreeMap<&'a str, Vec<&'a Filed>>,
     namespaces: HashSet<&'a str>,
+    /// Some document shows only a part of its object.
+    pub has_partial: bool,
 }
 
 impl<'a> Shelf<'a> {
@@ -38,7 +40,8 @@ impl<'a> Shelf<'a> {
             documents.sort_by_key(|filed| (&filed.document.place.namespace, &filed.document.name));
         }
         let namespaces = kinds.values().flatten().map(|filed| filed.document.place.namespace.as_str()).collect();
-        Self { kinds, namespaces }
+        let has_partial = kinds.values().flatten().any(|filed| filed.document.is_partial);
+        Self { kinds, namespaces, has_partial }
     }
 
     /// The namespace, if any document is in it.

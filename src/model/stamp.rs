@@ -6,7 +6,7 @@ use nom::{
     branch::alt,
     bytes::complete::{tag, take, take_till1},
     character::complete::{alpha1, digit1, space1},
-    combinator::{map_opt, opt},
+    combinator::{map_opt, opt, peek},
     sequence::{delimited, preceded},
 };
 use serde::{Deserialize, Serialize};
@@ -173,7 +173,8 @@ pub fn syslog(input: &[u8]) -> Parsed<'_, Stamp> {
 
 /// `Sat 2019-01-05 19:00:02 EST`, as systemd writes it.
 pub fn weekday_first(input: &[u8]) -> Parsed<'_, Stamp> {
-    let (rest, (_, (), stamp)) = (short_word, byte::<b' '>, iso).parse(input)?;
+    let dashed = peek((digits::<4>, byte::<b'-'>));
+    let (rest, (_, (), _, stamp)) = (short_word, byte::<b' '>, dashed, iso).parse(input)?;
     if stamp.clock == Clock::Utc {
         return Ok((rest, stamp));
     }
@@ -182,7 +183,7 @@ pub fn weekday_first(input: &[u8]) -> Parsed<'_, Stamp> {
 
 /// `Sat Jan  5 19:00:02 EST 2019`, as `date` writes it; `dmesg -T` leaves the zone out.
 pub fn date_command(input: &[u8]) -> Parsed<'_, Stamp> {
-    let zone = opt(delimited(space1, zone_name, nom::combinator::peek(space1)));
+    let zone = opt(delimited(space1, zone_name, peek(space1)));
     let parts = (alpha1, space1, month, space1, day, space1, time_of_day, zone, space1, digits::<4>);
     map_opt(parts, |(_, _, month, _, day, _, time, zone, _, year)| {
         Some(Stamp::local(year, month, day, time)?.at_offset(zone.flatten()))

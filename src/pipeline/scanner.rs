@@ -2,6 +2,7 @@
 
 use std::{
     io::Read,
+    mem::ManuallyDrop,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -34,7 +35,7 @@ impl<'a> Scanner<'a> {
 
     /// A scanner that goes by all the flags.
     pub(crate) fn with_options(catalogue: &'a Catalogue, options: Options) -> Self {
-        Self { catalogue, prefilter: Arc::new(Prefilter::new(catalogue, None)), options }
+        Self { catalogue, prefilter: Arc::new(Prefilter::new(catalogue)), options }
     }
 
     /// Sets how many threads one scan uses. The report is the same with any number.
@@ -55,6 +56,11 @@ impl<'a> Scanner<'a> {
     /// is among the report's gaps.
     pub fn scan_paths<P: AsRef<Path>>(&self, paths: &[P]) -> Report {
         self.report(&self.tally_paths(paths))
+    }
+
+    /// The same for a process that is about to end, where freeing the tally piece by piece would only delay that.
+    pub(crate) fn scan_last_paths(&self, paths: &[PathBuf]) -> Report {
+        self.report(&ManuallyDrop::new(self.tally_paths(paths)))
     }
 
     /// Scans a bundle for another case to be compared with.

@@ -8,6 +8,7 @@ mod keys;
 mod room;
 mod scope;
 
+use bstr::ByteSlice;
 use foldhash::HashMap;
 
 use self::{
@@ -56,7 +57,7 @@ pub struct SeriesTable<'a> {
 }
 
 fn name(bytes: &[u8]) -> Box<str> {
-    String::from_utf8_lossy(bytes).into()
+    bytes.to_str_lossy().into()
 }
 
 impl<'a> SeriesTable<'a> {
@@ -248,7 +249,7 @@ impl<'a> SeriesTable<'a> {
         self.tally.series.push(Series {
             stream: located.stream,
             rule: matched.rule,
-            key: if is_overflow { "".into() } else { matched.key.clone() },
+            key: if is_overflow { "".into() } else { matched.key.as_str().into() },
             host: name(if is_overflow { b"" } else { part(located.bytes, &hit.host) }),
             program: name(part(located.bytes, &hit.program)),
             source_file: name(part(located.bytes, &hit.source_file)),

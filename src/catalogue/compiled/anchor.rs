@@ -4,10 +4,12 @@
 //! `disk gone on ? since boot`, where `?` is a hole. A match fits one spelling, so it holds
 //! every run of bytes between that spelling's holes.
 
+use std::borrow::Cow;
+
 use regex_syntax::hir::{Class, Hir, HirKind};
 use serde::{Deserialize, Serialize};
 
-use crate::model::text::survives_wrappers;
+use crate::{catalogue::load::packed::borrowed, model::text::survives_wrappers};
 
 /// The shortest anchor that the strided prefilter takes.
 pub const SHORTEST: usize = 13;
@@ -19,9 +21,11 @@ const MAX_SPELLINGS: usize = 64;
 const FEW_SPELLINGS: usize = 4;
 const HOLE: u8 = 0;
 
-/// For each spelling, literals in lower case of which any one may serve, longest first.
+/// For each spelling, literals in lower case of which any one may serve, longest first. They are a line for each
+/// spelling with tabs between, so that the built-in ones are used where they lie in the binary.
 #[derive(Debug, Default, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Anchors(pub Vec<Vec<String>>);
+#[serde(bound(deserialize = "'de: 'static"))]
+pub struct Anchors(#[serde(deserialize_with = "borrowed")] Cow<'static, str>);
 
 impl Anchors {
     /// The anchors that read the same inside any wrapper.
@@ -31,6 +35,10 @@ impl Anchors {
 
     /// The anchors that hold only such bytes as `survives` takes.
     pub fn among(regex: &Hir, survives: fn(u8) -> bool) -> Self {
+        // Most are plain words, which have one spelling.
+        if let HirKind::Literal(literal) = regex.kind() {
+            return Self::from_spellings(&[literal.0.to_vec()], survives);
+        }
         let mut best = Self::default();
         for (widest_class, most) in [(1, 1), (1, MAX_SPELLINGS), (10, MAX_SPELLINGS)] {
             let found = Self::from_spellings(&spell(regex, widest_class, most), survives);
@@ -49,20 +57,30 @@ impl Anchors {
         if few.fewest_choices() > best.fewest_choices() { few } else { best }
     }
 
+    /// The choices of each spelling.
+    pub fn spellings(&self) -> impl Iterator<Item = impl Iterator<Item = &str>> {
+        self.0.split_terminator('\n').map(|line| line.split('\t'))
+    }
+
+    /// The longest choice of each spelling.
+    pub fn longest(&self) -> impl Iterator<Item = &str> {
+        self.spellings().filter_map(|mut choices| choices.next())
+    }
+
     fn fewest_choices(&self) -> usize {
-        self.0.iter().map(Vec::len).min().unwrap_or(0)
+        self.spellings().map(Iterator::count).min().unwrap_or(0)
     }
 
     /// The length of the anchor in the spelling that has the shortest.
     pub fn strength(&self) -> usize {
-        self.0.iter().map(|choices| choices[0].len()).min().unwrap_or(0)
+        self.longest().map(str::len).min().unwrap_or(0)
     }
 
     fn from_spellings(spellings: &[Vec<u8>], survives: fn(u8) -> bool) -> Self {
-        let mut all: Vec<Vec<String>> = spellings.iter().map(|spelling| choices(spelling, survives)).collect();
+        let mut all: Vec<String> = spellings.iter().map(|it| choices(it, survives).join("\t") + "\n").collect();
         all.sort();
         all.dedup();
-        Self(all)
+        Self(all.concat().into())
     }
 }
 
@@ -119,7 +137,7 @@ mod tests {
 
     fn longest(regex: &str) -> Vec<String> {
         let parsed = crate::catalogue::load::regex::parse_regex(regex).unwrap();
-        Anchors::of(&parsed).0.into_iter().map(|mut choices| choices.remove(0)).collect()
+        Anchors::of(&parsed).longest().map(str::to_owned).collect()
     }
 
     #[test]

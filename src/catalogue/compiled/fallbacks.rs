@@ -42,8 +42,8 @@ fn slot(key: &[u8; KEY]) -> usize {
 impl Fallbacks {
     /// From each rule with its anchors. One that has none is a candidate for every message.
     pub fn new<'a>(rules: impl Iterator<Item = (RuleId, &'a Anchors)>) -> Self {
-        let longest = rules
-            .flat_map(|(rule, anchors)| anchors.0.iter().map(move |it| (Box::<[u8]>::from(it[0].as_bytes()), rule)));
+        let longest =
+            rules.flat_map(|(rule, anchors)| anchors.longest().map(move |it| (Box::<[u8]>::from(it.as_bytes()), rule)));
         let (short, long): (Vec<_>, Vec<_>) = longest.partition(|(anchor, _)| anchor.len() < KEY);
         // What is rare among the anchors is likely to be rare in errors too.
         let mut uses = HashMap::<usize, u32>::default();
@@ -70,13 +70,20 @@ impl Fallbacks {
                 .is_some_and(|it| it.eq_ignore_ascii_case(anchor))
         };
         let mut found = Vec::new();
-        for (at, slot) in text.array_windows().map(slot).enumerate() {
-            if self.taken[slot / SLOTS_PER_WORD] >> (slot % SLOTS_PER_WORD) & 1 == 1 {
+        // Which offsets pass cannot be predicted, so they are gathered with no branch and looked at together.
+        for start in (0..text.len()).step_by(SLOTS_PER_WORD) {
+            let keys = text[start..text.len().min(start + SLOTS_PER_WORD + KEY - 1)].array_windows();
+            let is_taken = |slot: usize| self.taken[slot / SLOTS_PER_WORD] >> (slot % SLOTS_PER_WORD) & 1;
+            let mut passed = keys.rfold(0, |passed, key| passed << 1 | is_taken(slot(key)));
+            while passed != 0 {
+                let at = start + passed.trailing_zeros() as usize;
+                let slot = text[at..].first_chunk().map_or(0, slot);
                 for filed in &self.filed[slot / SLOTS_PER_WORD] {
                     if filed.slot == slot && stands_at(&filed.anchor, at.wrapping_sub(filed.offset)) {
                         found.push(filed.rule);
                     }
                 }
+                passed &= passed - 1;
             }
         }
         let short = self.short.iter().filter(|(anchor, _)| (0..=text.len()).any(|start| stands_at(anchor, start)));
@@ -101,7 +108,7 @@ mod tests {
             words in prop::collection::vec("[ab:]{0,7}", 1..20),
             text in "[abAB: ]{0,60}",
         ) {
-            let anchors: Vec<Anchors> = words.iter().map(|word| Anchors(vec![vec![word.clone()]])).collect();
+            let anchors: Vec<Anchors> = words.iter().map(|word| Anchors::of(&regex_syntax::hir::Hir::literal(word.as_bytes()))).collect();
             let held = RuleId::each(&words).filter(|(_, word)| text.to_lowercase().contains(*word)).map(|(rule, _)| rule);
             prop_assert_eq!(Fallbacks::new(RuleId::each(&anchors)).candidates(text.as_bytes()), held.collect::<Vec<_>>());
         }

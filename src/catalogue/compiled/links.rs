@@ -1,6 +1,6 @@
 //! Which patterns refine and explain which.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::{catalogue::load::entry::CatalogueEntry, model::id::PatternId};
 
@@ -15,12 +15,16 @@ pub struct Links {
 
 impl Links {
     /// Ids that name no pattern are left out: a site's patterns must load without the built-in ones.
-    pub fn new(entries: &[CatalogueEntry], ids: &HashMap<String, PatternId>) -> Self {
+    pub fn new(entries: &[CatalogueEntry]) -> Self {
+        let numbered = || PatternId::each(entries);
+        let aliases = numbered().flat_map(|(at, entry)| entry.outline.aliases.iter().map(move |it| (it, at)));
+        let ids: HashMap<_, _> = aliases.chain(numbered().map(|(at, entry)| (&entry.id, at))).collect();
         let known = |names: &[String]| names.iter().filter_map(|name| ids.get(name).copied()).collect::<Vec<_>>();
         let (refines, explains): (Vec<_>, Vec<_>) =
             entries.iter().map(|entry| (known(&entry.outline.refines), known(&entry.outline.explains))).unzip();
-        let generals: Vec<_> =
-            PatternId::each(entries).map(|(start, _)| reachable(start, |pattern| refines[pattern].clone())).collect();
+        let generals: Vec<_> = PatternId::each(entries)
+            .map(|(start, _)| reachable(start, |pattern| refines[pattern].iter().copied()))
+            .collect();
         let symptoms = PatternId::each(&generals)
             .map(|(own, generals)| generals.iter().chain([&own]).flat_map(|&it| &explains[it]).copied().collect())
             .collect();
@@ -56,8 +60,8 @@ impl Links {
 }
 
 /// All that one or more steps lead to; `start` is among them only in a ring.
-pub fn reachable<T: Copy + PartialEq>(start: T, next: impl Fn(T) -> Vec<T>) -> Vec<T> {
-    let (mut seen, mut open) = (Vec::new(), next(start));
+pub fn reachable<T: Copy + PartialEq, I: IntoIterator<Item = T>>(start: T, next: impl Fn(T) -> I) -> Vec<T> {
+    let (mut seen, mut open) = (Vec::new(), Vec::from_iter(next(start)));
     while let Some(pattern) = open.pop() {
         if !seen.contains(&pattern) {
             seen.push(pattern);

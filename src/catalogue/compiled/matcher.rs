@@ -3,9 +3,13 @@
 use std::{ops::Range, sync::OnceLock};
 
 use memchr::memmem::Finder;
-use regex_automata::meta::Regex;
+use regex_syntax::hir::Hir;
 
-use crate::catalogue::{language::pattern::Test, load::regex::parse_regex};
+use super::needed::Needed;
+use crate::{
+    catalogue::{language::pattern::Test, load::regex::parse_regex},
+    model::regex::Regex,
+};
 
 /// Boxed, so that the many which are never compiled take little memory.
 #[derive(Debug, Default)]
@@ -14,16 +18,22 @@ pub struct Matcher(OnceLock<Box<Compiled>>);
 #[derive(Debug)]
 struct Compiled {
     text: Option<Finder<'static>>,
+    needed: Needed,
     regex: Option<Regex>,
     unless: Option<Regex>,
 }
 
 impl Matcher {
+    /// False only where the test matches no message in this raw line.
+    pub fn may_match(&self, test: &Test, line: &[u8]) -> bool {
+        self.compiled(test).needed.are_in(line)
+    }
+
     /// A signal is taken as given, so for one this only checks `unless`.
     pub fn is_match(&self, test: &Test, text: &[u8]) -> bool {
-        let Compiled { text: finder, regex, unless } = self.compiled(test);
+        let Compiled { text: finder, needed, regex, unless } = self.compiled(test);
         finder.as_ref().is_none_or(|finder| finder.find(text).is_some())
-            && regex.as_ref().is_none_or(|regex| regex.is_match(text))
+            && regex.as_ref().is_none_or(|regex| needed.are_in(text) && regex.is_match(text))
             && !unless.as_ref().is_some_and(|unless| unless.is_match(text))
     }
 
@@ -37,28 +47,33 @@ impl Matcher {
 
     /// The named captures of the first match.
     pub fn captures(&self, test: &Test, text: &[u8]) -> Vec<(String, String)> {
-        let Some(regex) = &self.compiled(test).regex else { return Vec::new() };
-        let mut found = regex.create_captures();
-        regex.captures(text, &mut found);
-        let names = regex.group_info().all_names().filter_map(|(_, _, name)| name);
+        let regex = self.compiled(test).regex.as_ref();
+        let Some(regex) = regex.filter(|regex| regex.names().next().is_some()) else { return Vec::new() };
+        let found = regex.captures(text);
         let value = |name| Some(String::from_utf8_lossy(&text[found.get_group_by_name(name)?.range()]));
-        names.filter_map(|name| Some((name.to_owned(), value(name)?.chars().take(200).collect()))).collect()
+        regex.names().filter_map(|name| Some((name.to_owned(), value(name)?.chars().take(200).collect()))).collect()
     }
 
     fn compiled(&self, test: &Test) -> &Compiled {
         self.0.get_or_init(|| {
-            let text = test.text.as_ref().filter(|_| !test.ignore_case).map(|text| Finder::new(text).into_owned());
-            let compile = |regex: &str| compile(regex, test.ignore_case);
-            let regex = test.as_regex().filter(|_| text.is_none()).as_deref().map(compile);
-            Box::new(Compiled { text, regex, unless: test.unless.as_deref().map(compile) })
+            let words = test.text.as_ref().filter(|_| !test.ignore_case);
+            let regex = if words.is_none() { test.as_regex().map(|it| parse(&it, test.ignore_case)) } else { None };
+            let literal = words.map(|words| Hir::literal(words.as_bytes()));
+            Box::new(Compiled {
+                text: words.map(|words| Finder::new(words).into_owned()),
+                needed: regex.as_ref().or(literal.as_ref()).map(Needed::of).unwrap_or_default(),
+                regex: regex.map(|parsed| Regex::new(vec![parsed])),
+                unless: test.unless.as_deref().map(|unless| compile(unless, test.ignore_case)),
+            })
         })
     }
 }
 
 /// Compiles a regex that loading has checked.
 pub(super) fn compile(regex: &str, ignore_case: bool) -> Regex {
-    let parsed =
-        parse_regex(&format!("{}{regex}", if ignore_case { "(?i)" } else { "" })).expect("loading checked the syntax");
-    let config = Regex::config().nfa_size_limit(None).utf8_empty(false).dfa(false).onepass(false);
-    Regex::builder().configure(config).build_from_hir(&parsed).expect("loading checked the size")
+    Regex::new(vec![parse(regex, ignore_case)])
+}
+
+fn parse(regex: &str, ignore_case: bool) -> Hir {
+    parse_regex(&format!("{}{regex}", if ignore_case { "(?i)" } else { "" })).expect("loading checked the syntax")
 }

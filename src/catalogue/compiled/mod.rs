@@ -8,4 +8,5 @@ pub mod checks;
 pub mod fallbacks;
 pub mod links;
 pub mod matcher;
+mod needed;
 pub mod variant;

@@ -2,12 +2,10 @@
 
 use std::{cell::OnceCell, collections::HashMap};
 
-use regex_automata::meta::Regex;
-
 use super::matcher::compile;
 use crate::{
     catalogue::language::pattern::{Pattern, Variant},
-    model::text::captured,
+    model::{regex::Regex, text::captured},
 };
 
 /// One pattern's variants. A finding may have thousands of instances, so each regex is compiled at most once.

@@ -10,16 +10,18 @@ use super::{
     tree::{call, parts},
 };
 
-/// Guards the expression and all inside it.
-pub fn add(expression: &mut IdedExpr) {
+/// Guards the expression and all inside it. Without `has_partial` documents, no field is unshown.
+pub fn add(expression: &mut IdedExpr, has_partial: bool) {
     let meter = || IdedExpr { id: 0, expr: Expr::Ident(METER.into()) };
     let spend = |part: &mut IdedExpr| *part = call(SPEND, vec![meter(), std::mem::take(part)]);
     // `has` and optional fields take a failed look-up for an absent field, whatever the reason.
     let known = |part: &mut IdedExpr| {
         let count = || call(UNSHOWN, vec![meter()]);
-        *part = call(KNOWN, vec![count(), std::mem::take(part), count()]);
+        if has_partial {
+            *part = call(KNOWN, vec![count(), std::mem::take(part), count()]);
+        }
     };
-    parts(expression).into_iter().for_each(add);
+    parts(expression).into_iter().for_each(|part| add(part, has_partial));
     match &mut expression.expr {
         Expr::Comprehension(comprehension) => spend(&mut comprehension.iter_range),
         Expr::Select(select) if select.test => known(expression),

@@ -1,6 +1,6 @@
 //! Documents by the value of a field, so that a join need not go through all of a kind.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
 use crate::model::{
     document::{Node, Value},
@@ -22,7 +22,7 @@ impl<'a> Indexes<'a> {
         let position = *self.positions.entry(key).or_insert(self.all.len());
         let is_new = position == self.all.len();
         if is_new {
-            let mut index: HashMap<String, Vec<&Filed>> = HashMap::new();
+            let mut index: HashMap<String, Vec<&Filed>> = HashMap::default();
             for &filed in documents {
                 let mut values = values_at(&filed.document.root, field);
                 values.sort();

@@ -30,7 +30,21 @@ const LONGEST_CAPTURE: usize = 400;
 
 /// A check's expressions, in the order of [`Check::expressions`]. Each is parsed on first use, and most never are.
 #[derive(Debug, Default)]
-pub struct Program(OnceLock<Vec<(String, OnceLock<IdedExpr>)>>);
+pub struct Program {
+    plain: Expressions,
+    /// For a case with partial documents, whose guards are half the work.
+    guarded: Expressions,
+}
+
+#[derive(Debug, Default)]
+struct Expressions(OnceLock<Vec<(String, OnceLock<IdedExpr>)>>);
+
+/// One check, as it is made on one snapshot.
+struct Run<'p> {
+    check: &'p Check,
+    expressions: &'p Expressions,
+    has_partial: bool,
+}
 
 /// A place where a check holds.
 #[derive(Debug)]
@@ -64,15 +78,15 @@ impl Program {
         (snapshot, case): (&'a Snapshot<'a>, &'a Shelf<'a>),
         found: &mut Vec<Holding<'a>>,
     ) -> Result<(), OutOfSteps<'a>> {
-        let trace = Trace::default();
+        let (run, trace) = (self.start(check, snapshot.shelf.has_partial || case.has_partial), Trace::default());
         let mut context = context(&trace, snapshot, case);
         for &subject in subjects {
             context.add_variable_as_val("self", trace.value((subject, &subject.document.root)));
             trace.restart(Some(subject));
-            let mut holds = |context: &Context| found.extend(self.holding(check, subject, context, &trace));
+            let mut holds = |context: &Context| found.extend(run.holding(subject, context, &trace));
             if check.each.is_none() {
                 holds(&context);
-            } else if let Some(items) = self.evaluate(check, "each", &context) {
+            } else if let Some(items) = run.evaluate("each", &context) {
                 let mut inner = context.new_inner_scope();
                 for item in items.downcast_ref::<CelList>().map_or(&[][..], CelList::inner) {
                     inner.add_variable_as_val("item", item.clone_as_boxed());
@@ -88,30 +102,30 @@ impl Program {
 
     /// Whether a check with no `self` holds for the first element of its `each`. None if that is unknown.
     pub fn truth<'a>(&self, check: &Check, snapshot: &'a Snapshot<'a>) -> Option<bool> {
-        let trace = Trace::default();
+        let (run, trace) = (self.start(check, snapshot.shelf.has_partial), Trace::default());
         let context = context(&trace, snapshot, &snapshot.shelf);
-        let (items, mut inner) = (self.evaluate(check, "each", &context)?, context.new_inner_scope());
+        let (items, mut inner) = (run.evaluate("each", &context)?, context.new_inner_scope());
         inner.add_variable_as_val("item", items.downcast_ref::<CelList>()?.inner().first()?.clone_as_boxed());
-        let is_true = *self.evaluate(check, "when", &inner)?.downcast_ref::<CelBool>()?.inner();
+        let is_true = *run.evaluate("when", &inner)?.downcast_ref::<CelBool>()?.inner();
         (trace.meter.steps_left.load(Relaxed) >= 0).then_some(is_true)
     }
 
-    fn holding<'a>(
-        &self,
-        check: &Check,
-        subject: &'a Filed,
-        context: &Context,
-        trace: &Trace<'a>,
-    ) -> Option<Holding<'a>> {
-        let is_true = *self.evaluate(check, "when", context)?.downcast_ref::<CelBool>()?.inner();
+    fn start<'p>(&'p self, check: &'p Check, has_partial: bool) -> Run<'p> {
+        Run { check, expressions: if has_partial { &self.guarded } else { &self.plain }, has_partial }
+    }
+}
+
+impl Run<'_> {
+    fn holding<'a>(&self, subject: &'a Filed, context: &Context, trace: &Trace<'a>) -> Option<Holding<'a>> {
+        let is_true = *self.evaluate("when", context)?.downcast_ref::<CelBool>()?.inner();
         // What was cut short may look true.
         if !is_true || trace.meter.steps_left.load(Relaxed) < 0 {
             return None;
         }
         let deciding = trace.last();
         trace.restart(None);
-        let named = self.evaluate(check, "evidence", context).and_then(|_| trace.last());
-        let text = |key: &str| as_text(self.evaluate(check, key, context)?.as_ref());
+        let named = self.evaluate("evidence", context).and_then(|_| trace.last());
+        let text = |key: &str| as_text(self.evaluate(key, context)?.as_ref());
         let capture = |name: &String| {
             Some((name.clone(), text(&format!("captures.{name}"))?.chars().take(LONGEST_CAPTURE).collect()))
         };
@@ -120,20 +134,22 @@ impl Program {
             proof: named.or(deciding).unwrap_or((subject, &subject.document.root)),
             says: text("says"),
             since: text("since").and_then(|time| Some(stamp::iso(time.as_bytes()).ok()?.1)).unwrap_or_default(),
-            captures: check.captures.keys().filter_map(capture).collect(),
+            captures: self.check.captures.keys().filter_map(capture).collect(),
         };
         trace.restart(Some(subject));
         Some(holding)
     }
 
     /// None if the check has no such expression, or its value is unknown.
-    fn evaluate<'e, 'v>(&'e self, check: &Check, key: &str, context: &'e Context<'_, 'v>) -> Option<CowVal<'e, 'v>> {
-        let expressions = self.0.get_or_init(|| check.expressions().map(|(key, _)| (key, OnceLock::new())).collect());
+    fn evaluate<'e, 'v>(&'e self, key: &str, context: &'e Context<'_, 'v>) -> Option<CowVal<'e, 'v>> {
+        let check = self.check;
+        let expressions =
+            self.expressions.0.get_or_init(|| check.expressions().map(|(key, _)| (key, OnceLock::new())).collect());
         let at = expressions.iter().position(|(known, _)| known == key)?;
         let expression = expressions[at].1.get_or_init(|| {
             let source = check.expressions().nth(at).unwrap_or_default().1;
             let mut expression = syntax::parse(source, check, true).expect("loading checked it");
-            guards::add(&mut expression);
+            guards::add(&mut expression, self.has_partial);
             expression
         });
         let value = cel::Value::resolve_val(expression, context);

@@ -46,6 +46,7 @@ pub struct Outline {
 
 /// What a scan needs to tell where a test may apply.
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct TestOutline {
     pub block: Block,
     /// Its position in the block.

@@ -6,7 +6,7 @@ mod checks;
 pub mod entry;
 pub mod error;
 pub mod folder;
-mod packed;
+pub mod packed;
 pub mod problem;
 pub mod regex;
 mod validate;

@@ -1,7 +1,7 @@
 //! A value that the build packed into the binary, unpacked on first use. Few patterns match in
 //! any scan, and unpacking the prose of all would be most of the start-up time.
 
-use std::{ops::Deref, sync::OnceLock};
+use std::{borrow::Cow, ops::Deref, sync::OnceLock};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::DeserializeOwned, ser::Error};
 
@@ -35,4 +35,9 @@ impl<'de: 'static, T> Deserialize<'de> for Packed<T> {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         Ok(Self { bytes: Deserialize::deserialize(source)?, value: OnceLock::new() })
     }
+}
+
+/// Text that is used where it lies in the binary.
+pub fn borrowed<'de: 'static, D: Deserializer<'de>>(source: D) -> Result<Cow<'static, str>, D::Error> {
+    <&str>::deserialize(source).map(Cow::Borrowed)
 }

@@ -92,7 +92,7 @@ pub fn run(mut args: Args, given: &clap::ArgMatches) -> CommandResult {
     let mut report = if let Some(live) = live {
         follow::run(&scanner, &args.paths, live, redactor.as_mut())?
     } else {
-        progress::show(&args.paths, &scanner.options.progress, || scanner.scan_paths(&args.paths))
+        progress::show(&args.paths, &scanner.options.progress, || scanner.scan_last_paths(&args.paths))
     };
     if let Some(folder) = &args.history {
         earlier::recall(&mut report, &catalogue, folder, args.output.as_deref());

@@ -3,6 +3,8 @@
 //! That is nearly all of a bundle's YAML, and indentation alone tells its shape. Each value that is more than words
 //! on one line goes to the full parser, which is ten times slower.
 
+use bstr::ByteSlice;
+
 use super::slim::{is_item, member};
 use crate::model::{
     document::{Node, Value},
@@ -71,7 +73,7 @@ impl Reader<'_> {
             if let Some(fields) = wanted.of(key) {
                 let value = self.value(words, own.start + 1..own.end, fields, depth);
                 let value = value.or_else(|| self.by_parser(own, wanted))?;
-                members.push((String::from_utf8_lossy(key).into(), Node { line: first.number, value }));
+                members.push((key.to_str_lossy().into(), Node { line: first.number, value }));
             }
         }
         Some(Node { line, value: Value::Map(members) })
@@ -129,10 +131,10 @@ fn scalar(words: &[u8]) -> Option<Value> {
         b"{}" => Some(Value::Map(Vec::new())),
         b"[]" => Some(Value::List(Vec::new())),
         [open @ (b'"' | b'\''), text @ .., close] if open == close && memchr::memchr2(*open, b'\\', text).is_none() => {
-            Some(Value::Text(String::from_utf8_lossy(text).into()))
+            Some(Value::Text(text.to_str_lossy().into()))
         }
         [first, ..] if is_plain(*first) && !memchr::memchr2_iter(b':', b'#', words).any(is_syntax) => {
-            Some(plain(&String::from_utf8_lossy(words)))
+            Some(plain(&words.to_str_lossy()))
         }
         _ => None,
     }

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, fmt};
 
+use bstr::ByteSlice;
 use serde::{
     Deserialize, Deserializer,
     de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor},
@@ -14,7 +15,7 @@ use crate::model::{
 
 /// The wanted fields that stand before any damage, and what the damage is.
 pub fn parse(text: &[u8], first_line: u32, wanted: &Fields) -> (Node, Option<String>) {
-    let text = String::from_utf8_lossy(text);
+    let text = text.to_str_lossy();
     let (mut root, lines) =
         (Node { line: first_line, value: Value::Null }, &mut Lines { rest: &text, number: first_line });
     let read =
@@ -39,7 +40,7 @@ impl Lines<'_> {
             self.rest.split_at_checked(key.as_ptr().addr().wrapping_sub(self.rest.as_ptr().addr()))
         {
             (self.number, self.rest) =
-                (self.number + memchr::memchr_iter(b'\n', passed.as_bytes()).count() as u32, rest);
+                (self.number + passed.bytes().map(|byte| u32::from(byte == b'\n')).sum::<u32>(), rest);
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use std::sync::LazyLock;
 
-use regex_automata::meta::Regex;
-
 use crate::{
     data::{OBJECTS, regex},
     decode::line::words,
-    model::document::{Node, Value},
+    model::{
+        document::{Node, Value},
+        regex::Regex,
+    },
 };
 
 const HIDDEN: &str = "********";

@@ -1,5 +1,6 @@
 //! Parses one YAML value into nodes that know their lines.
 
+use bstr::ByteSlice;
 use granit_parser::{Event, Parser, ScalarStyle};
 
 use super::{
@@ -39,7 +40,7 @@ fn by_parser(text: &[u8], first_line: u32, wanted: &Fields) -> (Node, Option<Str
     let mut stack =
         vec![Open { node: Node { line: first_line, value: Value::List(Vec::new()) }, fields: Some(wanted), key: None }];
     let mut damage = None;
-    for event in Parser::new_from_str(&String::from_utf8_lossy(&slim.text)) {
+    for event in Parser::new_from_str(&slim.text.to_str_lossy()) {
         let (event, span) = match event {
             Ok(event) => event,
             Err(error) => {

@@ -113,10 +113,13 @@ fn behind(prefixes: Prefixes, head: &[u8]) -> Format {
 /// A crash or a rotation leaves garbage and runs of NULs in real logs, so records below them outweigh them.
 fn is_binary(head: &[u8]) -> bool {
     let start = &head[..head.len().min(4096)];
-    let is_odd = |byte: u8| byte < 0x20 && !matches!(byte, 1..=2 | 7..=13 | 0x1b | 0x1e);
-    let odd = start.windows(2).filter(|pair| is_odd(pair[0]) && (pair[0] != 0 || pair[1] != 0)).count();
-    let solid = start.iter().filter(|&&byte| byte != 0).count();
-    pretence::is_other_kind(head) || odd > 3 && odd * 25 > solid && !head::lines(head).any(head::is_record)
+    // With no branches, this is counted many bytes at a step.
+    let is_odd =
+        |byte: u8| (byte == 0) | (3..7).contains(&byte) | (14..0x20).contains(&byte) & (byte != 0x1b) & (byte != 0x1e);
+    let pairs = start.iter().zip(start.get(1..).unwrap_or_default());
+    let odd = usize::from(pairs.map(|(&byte, &next)| u16::from(is_odd(byte) & (byte | next != 0))).sum::<u16>());
+    let solid = || start.iter().filter(|&&byte| byte != 0).count();
+    pretence::is_other_kind(head) || odd > 3 && odd * 25 > solid() && !head::lines(head).any(head::is_record)
 }
 
 fn has_bare_returns(head: &[u8]) -> bool {

@@ -53,7 +53,8 @@ fn may_open_record(text: &[u8]) -> bool {
 /// The records of the line, if there are several.
 pub fn split(line: &[u8]) -> Option<Vec<&[u8]>> {
     // Most lines have no time but that of their prefix and their header.
-    if !may_open_record(after_own_times(line)) {
+    let rest = after_own_times(line);
+    if rest.is_empty() || !may_open_record(rest) {
         return None;
     }
     let first = Record::strip_wrappers(line);

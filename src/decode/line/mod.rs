@@ -79,7 +79,7 @@ impl<'a> Record<'a> {
         let Some(colon) = memchr::memrchr(b':', header).filter(|&at| header[..at].ends_with(b".go")) else {
             return b"";
         };
-        let start = header[..colon].iter().rposition(|byte| b" \"=".contains(byte)).map_or(0, |at| at + 1);
+        let start = memchr::memrchr3(b' ', b'"', b'=', &header[..colon]).map_or(0, |at| at + 1);
         &header[start..=colon + header[colon + 1..].iter().take_while(|byte| byte.is_ascii_digit()).count()]
     }
 

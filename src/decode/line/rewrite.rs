@@ -25,8 +25,14 @@ pub fn to_plain<'a>(line: impl Into<Cow<'a, [u8]>>) -> Cow<'a, [u8]> {
     if !memchr3_iter(ESCAPE, 0, NO_BREAK_SPACE[1], &line).any(is_odd) {
         return line;
     }
-    let text = line.split(|&byte| byte == 0).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(&b' ');
-    without_terminal_codes(with_plain_spaces(&text)).into()
+    let mut text = line.into_owned();
+    if memchr(0, &text).is_some() {
+        text = text.split(|&byte| byte == 0).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(&b' ');
+    }
+    if memchr(NO_BREAK_SPACE[1], &text).is_some() {
+        text = with_plain_spaces(&text);
+    }
+    without_terminal_codes(text).into()
 }
 
 /// The text with a space for each no-break space.
@@ -43,12 +49,13 @@ pub fn with_plain_spaces(text: &[u8]) -> Vec<u8> {
 
 /// The text without colours, links and other codes.
 pub fn without_terminal_codes(text: Vec<u8>) -> Vec<u8> {
+    let text = if memchr(ESCAPE, &text).is_some() { without_notes_and_colours(&text) } else { return text };
     if memchr(ESCAPE, &text).is_none() {
         return text;
     }
     let mut plain = Vec::with_capacity(text.len());
     // A code that never ends takes the rest of its line, and no more.
-    for line in without_notes(&text).split_inclusive(|&byte| byte == b'\n') {
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
         let body = line.strip_suffix(b"\n").unwrap_or(line);
         anstream::adapter::strip_bytes(body).for_each(|part| plain.extend_from_slice(part));
         plain.extend_from_slice(&line[body.len()..]);
@@ -56,10 +63,11 @@ pub fn without_terminal_codes(text: Vec<u8>) -> Vec<u8> {
     plain
 }
 
-fn without_notes(mut rest: &[u8]) -> Vec<u8> {
+/// Colours are nearly all of a log's codes, and the parser for any code takes ten times as long over them.
+fn without_notes_and_colours(mut rest: &[u8]) -> Vec<u8> {
     let mut kept = Vec::with_capacity(rest.len());
     while let Some(at) = memchr(ESCAPE, rest) {
-        let (before, after) = match note(&rest[at + 1..]) {
+        let (before, after) = match note(&rest[at + 1..]).or_else(|_| colour(&rest[at + 1..])) {
             Ok((after, ())) => (&rest[..at], after),
             Err(_) => rest.split_at(at + 1),
         };
@@ -76,4 +84,8 @@ fn note(input: &[u8]) -> Parsed<'_, ()> {
     let base64 = take_while(|byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
     let awx = (tag("[K"), many1_count((base64, tag("\x1b["), digit1, tag("D"))));
     alt((jenkins.map(drop), awx.map(drop))).parse(input)
+}
+
+fn colour(input: &[u8]) -> Parsed<'_, ()> {
+    (tag("["), take_while(|byte: u8| byte.is_ascii_digit() || byte == b';'), tag("m")).map(drop).parse(input)
 }

@@ -51,7 +51,7 @@ pub fn hint(text: &[u8], part: Range<usize>) -> Option<usize> {
 #[inline]
 pub fn triage(line: &[u8], heard: impl FnOnce(&[u8])) -> Triage {
     let line = unindented(line);
-    match line.first_chunk::<42>() {
+    match line.first_chunk::<31>() {
         Some(head) if head[10] == b'T' && head[4] == b'-' => after_iso_time(line, head, heard),
         Some(head) if head[3] == b' ' && head[6] == b' ' && head[9] == b':' && head[12] == b':' => {
             after_program(&line[15..], heard)
@@ -78,13 +78,13 @@ fn unindented(mut line: &[u8]) -> &[u8] {
 }
 
 #[inline]
-fn after_iso_time(line: &[u8], head: &[u8; 42], heard: impl FnOnce(&[u8])) -> Triage {
-    let rest = match (head[19], head[29], head[30], head[35]) {
+fn after_iso_time(line: &[u8], head: &[u8; 31], heard: impl FnOnce(&[u8])) -> Triage {
+    let rest = match (head[19], head[29], head[30], line.get(35)) {
         (b'.', b'Z', b' ', _) => &line[31..],
-        (b'.', b'+' | b'-', _, b' ') if head[28].is_ascii_digit() => &line[36..],
+        (b'.', b'+' | b'-', _, Some(b' ')) if head[28].is_ascii_digit() => &line[36..],
         // journalctl's and rsyslog's forms, which have a pid after the host and the program.
         _ => {
-            let end = memchr::memchr(b':', &line[33..]).map_or(0, |at| 33 + at);
+            let end = line.get(33..).and_then(|rest| memchr::memchr(b':', rest)).map_or(0, |at| 33 + at);
             let names = line.get(20..end).filter(|names| names.ends_with(b"]"));
             let is_syslog = names.is_some_and(|names| memchr::memchr_iter(b' ', names).count() == 2);
             return if is_syslog { after_names(&line[20..end], &line[end + 1..], heard) } else { Triage::NeedsParse };
@@ -125,7 +125,9 @@ fn states_quiet_level(text: &[u8]) -> bool {
 /// Whether the line starts as some wrapper's time does: with a figure, or a month or weekday and a figure.
 fn may_be_wrapped(line: &[u8]) -> bool {
     let after_word = || line.iter().take(7).position(|&byte| byte == b' ').map(|at| &line[at + 1..]);
-    matches!(line, [b'0'..=b'9' | b'[' | 0x80.., ..]) || matches!(after_word(), Some([b'0'..=b'9' | b' ', ..]))
+    // Go's log package puts a date with slashes after a program's name.
+    let is_day = |text: &[u8]| matches!(text, [b'0'..=b'9' | b' ', ..]) && text.get(4) != Some(&b'/');
+    matches!(line, [b'0'..=b'9' | b'[' | 0x80.., ..]) || after_word().is_some_and(is_day)
 }
 
 #[inline(always)]

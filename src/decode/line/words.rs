@@ -4,11 +4,10 @@ use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem::Finder;
-use regex_automata::meta::Regex;
 
 use crate::{
     data::{WORDS, regex, schema::words::LevelNames},
-    model::record::Level,
+    model::{record::Level, regex::Regex},
 };
 
 /// What is wrong is said early in a line.
@@ -129,7 +128,8 @@ fn failure_endings() -> impl Iterator<Item = &'static str> {
 
 fn has_failed_shape(text: &[u8]) -> bool {
     static HINTS: LazyLock<AhoCorasick> = LazyLock::new(|| searcher(WORDS.shapes.iter().map(|shape| &shape.hint)));
-    static SHAPES: LazyLock<Vec<OnceLock<Regex>>> = LazyLock::new(|| vec![OnceLock::new(); WORDS.shapes.len()]);
+    static SHAPES: LazyLock<Vec<OnceLock<Regex>>> =
+        LazyLock::new(|| WORDS.shapes.iter().map(|_| OnceLock::new()).collect());
     let mut hinted = HINTS.find_iter(text).map(|found| found.pattern());
     hinted.any(|shape| SHAPES[shape].get_or_init(|| regex::compile(&WORDS.shapes[shape].regex)).is_match(text))
 }

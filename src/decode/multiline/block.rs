@@ -3,7 +3,6 @@
 use std::sync::{LazyLock, OnceLock};
 
 use memchr::memmem::{self, Finder};
-use regex_automata::meta::Regex;
 
 use super::join::{Joined, Next};
 use crate::{
@@ -14,6 +13,7 @@ use crate::{
     },
     model::{
         record::{Level, Record},
+        regex::Regex,
         signal::Signal,
     },
 };
@@ -23,11 +23,18 @@ const MAX_BLANKS: usize = 2;
 /// What continues a block, and what ends it.
 type Regexes = (Regex, Option<Regex>);
 
-static REGEXES: LazyLock<Vec<OnceLock<Regexes>>> = LazyLock::new(|| vec![OnceLock::new(); MULTILINE.blocks.len()]);
+static REGEXES: LazyLock<Vec<OnceLock<Regexes>>> =
+    LazyLock::new(|| MULTILINE.blocks.iter().map(|_| OnceLock::new()).collect());
 
 /// What an error may hold to open each block.
 static HELD: LazyLock<Vec<Vec<Finder>>> =
     LazyLock::new(|| MULTILINE.blocks.iter().map(|block| block.holds.iter().map(Finder::new).collect()).collect());
+
+/// The bytes that some block starts with, which spares most records the comparing.
+static FIRST_BYTES: LazyLock<[bool; 256]> = LazyLock::new(|| {
+    let starts = || MULTILINE.blocks.iter().flat_map(|block| &block.starts);
+    std::array::from_fn(|byte| starts().any(|start| usize::from(start.as_bytes()[0]) == byte))
+});
 
 /// What a record says inside its carrier.
 struct Said<'a> {
@@ -81,6 +88,10 @@ pub fn read(head: &Record, window: Option<LineWindow>) -> Option<(Option<Signal>
     let said = Said::of(head);
     let opening = said.text.trim_ascii_start();
     let leads_on = opening.ends_with(b":") && !task_result::is_summary_heading(opening);
+    let may_start = opening.first().is_some_and(|&first| FIRST_BYTES[usize::from(first)]);
+    if !may_start && !leads_on && !HELD.iter().flatten().any(|words| words.find(opening).is_some()) {
+        return None;
+    }
     let opens = |&(at, block): &(usize, &Block)| {
         let may_open = if block.signal.is_some() { head.header.is_none() } else { is_error };
         may_open

@@ -25,6 +25,7 @@ use crate::{
         window::LineWindow,
     },
     model::{
+        id::RuleId,
         record::{Level, Record, Wrapper},
         signal::Signal,
     },
@@ -34,12 +35,14 @@ use crate::{
 pub const PASTE_LINES: u32 = 200;
 
 /// Why a line is read.
-#[derive(Clone, Copy)]
-pub struct Need {
+#[derive(Clone, Copy, Default)]
+pub struct Need<'a> {
     /// It may hold an anchor.
     pub is_candidate: bool,
     /// Its time is wanted, whatever it says.
     pub is_sample: bool,
+    /// The only rules that may match a message within the line, if those are known.
+    pub rules: Option<&'a [RuleId]>,
 }
 
 /// Where a line stands in its unit.
@@ -68,14 +71,15 @@ struct Unsettled<'a> {
     signal: Option<Signal>,
     /// None if it has been asked already.
     known: Option<Known>,
+    rules: Option<&'a [RuleId]>,
     /// It is of use even if nothing matches.
     is_kept: bool,
 }
 
 impl<'a, 'c> LineReader<'a, 'c> {
-    /// A reader that expects about so many hits.
-    pub fn new(prefilter: &'a Prefilter, cache: &'a mut MatchCache<'c>, expected: usize) -> Self {
-        let (list, bytes) = (Vec::with_capacity(expected), Vec::with_capacity(expected * 128));
+    /// A reader that expects about so many hits, with so many bytes of text.
+    pub fn new(prefilter: &'a Prefilter, cache: &'a mut MatchCache<'c>, expected: usize, bytes: usize) -> Self {
+        let (list, bytes) = (Vec::with_capacity(expected), Vec::with_capacity(bytes));
         Self {
             prefilter,
             cache,
@@ -86,7 +90,7 @@ impl<'a, 'c> LineReader<'a, 'c> {
     }
 
     /// Reads the records of a line; most lines are one.
-    pub fn read(&mut self, line: &Line, position: Position<'a>, need: Need) {
+    pub fn read(&mut self, line: &Line, position: Position<'a>, need: Need<'a>) {
         let parts = if line.envelope().is_none() { flattened::split(line.text()) } else { None };
         let Some(parts) = parts else { return self.read_record(line, position, need, true) };
         for (at, part) in parts.iter().enumerate() {
@@ -95,7 +99,7 @@ impl<'a, 'c> LineReader<'a, 'c> {
     }
 
     /// Reads one record. `ends_line` is false for all but the last of those that were run together.
-    fn read_record(&mut self, line: &Line, position: Position<'a>, need: Need, ends_line: bool) {
+    fn read_record(&mut self, line: &Line, position: Position<'a>, need: Need<'a>, ends_line: bool) {
         let window = position.window;
         if line.envelope().is_none() && (line.text().trim_ascii().is_empty() || self.takes_note(line, position)) {
             return;
@@ -134,6 +138,7 @@ impl<'a, 'c> LineReader<'a, 'c> {
         let message = must_match.then(|| Message { text: without_echoes.as_deref().unwrap_or(text), level, signal });
         let straight = message.and_then(|message| self.straightened(message));
         let message = message.map(|message| Message { text: straight.as_deref().unwrap_or(message.text), ..message });
+        let rules = need.rules.filter(|_| mark.is_none() && joined.is_none() && fragments.is_none());
         let mut hit = self.hit(&record, position.number);
         if level >= Level::Error || position.number < PASTE_LINES {
             hit.source_file = self.hits.keep(record.source_file());
@@ -154,14 +159,14 @@ impl<'a, 'c> LineReader<'a, 'c> {
         }
         let may_repeat = record.wrapper == Wrapper::Syslog && ends_line && hit.extras.is_none() && must_match;
         let head = self.hits.list.len();
-        self.add(hit, message, window, is_kept);
+        self.add(hit, message, rules, window, is_kept);
         if may_repeat {
             // The syslog daemon's notes under a record are further hits of it.
             for (distance, (stamp, count)) in (1..).zip(window.repeats(&record)) {
                 let mut repeat = Hit { stamp, extras: None, ..self.hits.list[head].clone() };
                 repeat.extras().left_out = count;
                 self.hits.list[head].extras().joined.push(distance);
-                self.add(repeat, message, window, is_kept);
+                self.add(repeat, message, rules, window, is_kept);
             }
         }
     }
@@ -175,13 +180,14 @@ impl<'a, 'c> LineReader<'a, 'c> {
         let mut unsettled = self.unsettled.iter().peekable();
         for (at, hit) in list.iter_mut().enumerate() {
             contexts.notice(hit);
-            let Some(&Unsettled { window, level, signal, known, is_kept, .. }) = unsettled.next_if(|it| it.at == at)
+            let Some(&Unsettled { window, level, signal, known, rules, is_kept, .. }) =
+                unsettled.next_if(|it| it.at == at)
             else {
                 continue;
             };
             if let Some(known) = known {
                 let message = Message { text: part(bytes, &hit.text), level, signal };
-                (hit.matches, hit.identity) = self.cache.read_known(known, message, self.prefilter);
+                (hit.matches, hit.identity) = self.cache.read_known(known, message, rules, self.prefilter);
             }
             hit.is_idle = hit.matches.is_none() && !is_kept;
             if hit.matches.is_some() {
@@ -202,17 +208,24 @@ impl<'a, 'c> LineReader<'a, 'c> {
         straight_rules.iter().any(|rule| !own_rules.contains(rule)).then_some(straight)
     }
 
-    fn add(&mut self, mut hit: Hit, message: Option<Message>, window: LineWindow<'a>, is_kept: bool) {
+    fn add(
+        &mut self,
+        mut hit: Hit,
+        message: Option<Message>,
+        rules: Option<&'a [RuleId]>,
+        window: LineWindow<'a>,
+        is_kept: bool,
+    ) {
         if let Some(message @ Message { text, level, signal }) = message {
             // A long message is not kept, so it cannot wait.
             let known = if text.len() > excerpt::KEPT_WHOLE {
-                (hit.matches, hit.identity) = self.cache.read(message, self.prefilter);
+                (hit.matches, hit.identity) = self.cache.read_known(Known::of(message), message, rules, self.prefilter);
                 None
             } else {
                 hit.text = self.hits.keep(text);
                 Some(Known::of(message))
             };
-            self.unsettled.push(Unsettled { at: self.hits.list.len(), window, level, signal, known, is_kept });
+            self.unsettled.push(Unsettled { at: self.hits.list.len(), window, level, signal, known, rules, is_kept });
         }
         self.hits.list.push(hit);
     }

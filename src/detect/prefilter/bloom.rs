@@ -6,11 +6,12 @@ use super::{
 };
 
 /// The filter.
+#[derive(Default)]
 pub struct Bloom(Slots);
 
 impl Bloom {
-    pub fn new(words: impl Iterator<Item = u64>) -> Self {
-        Self(Slots::new(words))
+    pub fn add(&mut self, word: u64) {
+        self.0.add(word);
     }
 
     fn scan_blocks(&self, blocks: &[[u8; BLOCK]], found: &mut impl FnMut(u64, usize)) {
@@ -61,7 +62,8 @@ mod tests {
         #[test]
         fn the_vector_route_agrees_with_the_portable_one(bytes in prop::collection::vec(any::<u8>(), BLOCK), step in 2..9_usize) {
             let block: &[u8; BLOCK] = bytes.first_chunk().unwrap();
-            let bloom = Slots::new(block.as_chunks().0.iter().step_by(step).map(word));
+            let mut bloom = Slots::default();
+            block.as_chunks().0.iter().step_by(step).for_each(|bytes| bloom.add(word(bytes)));
             let passed = bloom.scan_block_portably(block);
             prop_assert_eq!(passed[0] & 1, 1);
             prop_assert_eq!(simd::scan_block(&bloom, block, &mut Scratch::default()), passed);

@@ -26,16 +26,17 @@ fn bits(hash: u32) -> u32 {
     BIT_SHIFTS.iter().fold(0, |bits, shift| bits | 1 << 31 >> (hash >> shift & 31))
 }
 
+impl Default for Slots {
+    fn default() -> Self {
+        Self(Box::new([0; _]))
+    }
+}
+
 impl Slots {
-    pub fn new(words: impl Iterator<Item = u64>) -> Self {
-        let mut slots = Box::new([0; _]);
-        for hash in words.map(hash) {
-            slots[2 * (hash >> 16) as usize..]
-                .iter_mut()
-                .zip(bits(hash).to_le_bytes())
-                .for_each(|(slot, bits)| *slot |= bits);
-        }
-        Self(slots)
+    pub fn add(&mut self, word: u64) {
+        let (hash, start) = (hash(word), 2 * (hash(word) >> 16) as usize);
+        let slot = self.slot(hash) | bits(hash);
+        self.0[start..start + 4].copy_from_slice(&slot.to_le_bytes());
     }
 
     #[inline]

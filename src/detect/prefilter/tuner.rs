@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Frequencies, Prefilter};
+use super::{Prefilter, keys::Frequencies};
 use crate::{catalogue::Catalogue, decode::frame::Unit};
 
 /// Hands out the best prefilter so far.
@@ -32,7 +32,7 @@ impl<'a> Tuner<'a> {
                 self.frequencies.get_or_insert_default().sample(&chunk.text()[chunk.own.clone()], step);
             }
             if self.seen >= self.next_tuning {
-                self.prefilter = Arc::new(Prefilter::new(self.catalogue, self.frequencies.as_ref()));
+                self.prefilter = Arc::new(Prefilter::tuned(self.catalogue, self.frequencies.as_ref()));
                 self.next_tuning *= 8;
             }
         }

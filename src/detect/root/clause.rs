@@ -3,12 +3,14 @@
 use std::{ops::Range, sync::LazyLock};
 
 use memchr::{memchr, memchr2, memrchr, memrchr2};
-use regex_automata::meta::Regex;
 
 use crate::{
     data::{CHAINS, regex},
     decode::line::words,
-    model::text::{trimmed, whole_words},
+    model::{
+        regex::Regex,
+        text::{trimmed, whole_words},
+    },
 };
 
 /// A root is cut to this many bytes, and so is the look for a quote or bracket around a colon.

@@ -3,20 +3,24 @@
 
 use std::{cell::LazyCell, ops::Range, sync::LazyLock};
 
-use memchr::{memchr_iter, memchr2_iter, memmem, memrchr};
-use regex_automata::{Input, meta::Regex};
+use memchr::{
+    memchr_iter, memchr2_iter,
+    memmem::{self, Finder},
+    memrchr,
+};
+use regex_automata::Input;
 
 use crate::{
     data::{CHAINS, regex},
-    model::lines,
+    model::{lines, regex::Regex},
 };
 
 /// The value of the first such key, in JSON, logfmt, klog, YAML or a section of Ansible's debug callback.
-pub fn value(text: &[u8], key: &str) -> Option<Range<usize>> {
+pub fn value(text: &[u8], key: &Finder) -> Option<Range<usize>> {
     let arrow = LazyCell::new(|| memmem::find(text, b" =>"));
     let is_in_result = |at: usize| arrow.is_some_and(|arrow| arrow < at);
-    let inline = memmem::find_iter(text, key).find_map(|at| {
-        let (before, end) = (&text[..at], at + key.len());
+    let inline = key.find_iter(text).find_map(|at| {
+        let (before, end) = (&text[..at], at + key.needle().len());
         let from = |rest: &[u8]| text.len() - rest.len();
         match (before.last(), &text[end..]) {
             (Some(b'"'), [b'"', b':', b' ', b'"', rest @ ..] | [b'"', b':', b'"', rest @ ..]) => {
@@ -33,7 +37,7 @@ pub fn value(text: &[u8], key: &str) -> Option<Range<usize>> {
             _ => None,
         }
     });
-    inline.or_else(|| section(text, key))
+    inline.or_else(|| section(text, key.needle()))
 }
 
 /// The JSON object that opens after a colon in the value, if the value's quote closes right behind it.
@@ -82,11 +86,11 @@ fn yaml_scalar(text: &[u8], key: usize, start: usize) -> Option<Range<usize>> {
 }
 
 /// `MSG:` on a line of its own, down to the next such heading.
-fn section(text: &[u8], key: &str) -> Option<Range<usize>> {
+fn section(text: &[u8], key: &[u8]) -> Option<Range<usize>> {
     static HEADING: LazyLock<Regex> = LazyLock::new(|| regex::compile(r"\n[A-Z_]+:\n"));
+    memchr::memchr(b'\n', text)?;
     memmem::find(text, b":\n")?;
-    let is_ours =
-        |heading: &Range<usize>| text[heading.start + 1..heading.end - 2].eq_ignore_ascii_case(key.as_bytes());
+    let is_ours = |heading: &Range<usize>| text[heading.start + 1..heading.end - 2].eq_ignore_ascii_case(key);
     let mut headings = HEADING.find_iter(text).map(|found| found.range()).skip_while(|heading| !is_ours(heading));
     Some(headings.next()?.end..headings.next().map_or(text.len(), |next| next.start))
 }
@@ -94,8 +98,7 @@ fn section(text: &[u8], key: &str) -> Option<Range<usize>> {
 /// The stretch of the part that gives the cause, if the chain goes on past it.
 pub fn detour(text: &[u8], part: &Range<usize>) -> Option<Range<usize>> {
     static DETOUR: LazyLock<Regex> = LazyLock::new(|| regex::any(&CHAINS.detours));
-    let mut found = DETOUR.is_match(&text[part.clone()]).then(|| DETOUR.create_captures())?;
-    DETOUR.captures(Input::new(text).range(part.clone()), &mut found);
+    let found = DETOUR.is_match(&text[part.clone()]).then(|| DETOUR.captures(Input::new(text).range(part.clone())))?;
     Some(found.iter().flatten().last()?.range())
 }
 

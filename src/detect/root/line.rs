@@ -3,12 +3,11 @@
 use std::{ops::Range, sync::LazyLock};
 
 use memchr::{memchr, memchr_iter};
-use regex_automata::meta::Regex;
 
 use crate::{
     data::{CHAINS, regex},
     decode::line::words,
-    model::text::trimmed,
+    model::{regex::Regex, text::trimmed},
 };
 
 static DESCENT: LazyLock<Regex> = LazyLock::new(|| regex::any(&CHAINS.descents));

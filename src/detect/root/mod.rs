@@ -10,13 +10,18 @@ mod line;
 
 use std::{ops::Range, sync::LazyLock};
 
-use regex_automata::{Input, meta::Regex};
+use memchr::memmem::Finder;
+use regex_automata::Input;
 
 pub use self::line::first_line;
 use crate::{
     data::{CHAINS, regex},
     decode::line::words,
+    model::regex::Regex,
 };
+
+/// The key of each of the fields.
+static KEYS: LazyLock<Vec<Finder>> = LazyLock::new(|| CHAINS.fields.iter().map(|it| Finder::new(&it.key)).collect());
 
 /// Where the root stands in a decoded message. A message that says nothing has its first line for a root.
 pub fn root(text: &[u8]) -> Range<usize> {
@@ -26,7 +31,7 @@ pub fn root(text: &[u8]) -> Range<usize> {
 /// What a message says, down to its root. The other keys of a record in JSON are data, wherever they stand.
 pub fn statement(text: &[u8]) -> Range<usize> {
     let (root, is_json) = (root(text), text.starts_with(b"{") || text.starts_with(b"\"") && text.ends_with(b"}"));
-    let values = CHAINS.fields.iter().filter(|_| is_json).filter_map(|field| field::value(text, &field.key));
+    let values = KEYS.iter().filter(|_| is_json).filter_map(|key| field::value(text, key));
     values.map(|value| value.start.min(root.start)).min().unwrap_or(0)..root.end
 }
 
@@ -46,8 +51,8 @@ pub fn of_match(text: &[u8], found: &Range<usize>, root: &Range<usize>) -> Optio
 fn in_fields(text: &[u8]) -> Option<Range<usize>> {
     // Most messages have no field, and one look settles that.
     memchr::memchr3(b'"', b'=', b'\n', text)?;
-    let keyed = CHAINS.fields.iter().find_map(|field| {
-        let value = field::value(text, &field.key)?;
+    let keyed = CHAINS.fields.iter().zip(&*KEYS).find_map(|(field, key)| {
+        let value = field::value(text, key)?;
         if let Some(root) = in_closing_object(text, &value) {
             return Some(root);
         }
@@ -60,8 +65,8 @@ fn in_fields(text: &[u8]) -> Option<Range<usize>> {
 /// A chain may end in a server's answer, which has fields of its own.
 fn in_closing_object(text: &[u8], value: &Range<usize>) -> Option<Range<usize>> {
     let object = field::closing_object(text, value)?;
-    CHAINS.fields.iter().find_map(|field| {
-        let value = field::value(&text[object.clone()], &field.key)?;
+    KEYS.iter().find_map(|key| {
+        let value = field::value(&text[object.clone()], key)?;
         within(text, object.start + value.start..object.start + value.end)
     })
 }

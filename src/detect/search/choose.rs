@@ -2,6 +2,7 @@
 
 use super::last_heard::LastHeard;
 use crate::{
+    catalogue::Catalogue,
     decode::{
         frame::chunk::Chunk,
         line::{
@@ -9,10 +10,8 @@ use crate::{
             triage::{self, Triage},
         },
     },
-    detect::{
-        line::Need,
-        prefilter::{Prefilter, line_breaks},
-    },
+    detect::prefilter::{Prefilter, line_breaks},
+    model::id::RuleId,
 };
 
 /// Lines are also read for their times alone, which tell a stream's year, zone and span: all in its first and last
@@ -22,40 +21,68 @@ const TAIL: usize = 4 << 10;
 const SAMPLE: u64 = 16 << 10;
 
 /// A line to look at. Offsets count from the chunk's own text.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Chosen {
     pub number: u32,
     pub start: u32,
     pub end: u32,
-    pub need: Need,
+    /// Where its rules stand among the [`Choice`]'s.
+    rules: [u32; 2],
+    pub is_candidate: bool,
+    pub is_sample: bool,
     /// Only a hint among its words would make it worth reading.
     pub needs_hint: bool,
     /// It may hold terminal codes or the like.
     pub is_dirty: bool,
 }
 
+/// The lines of a chunk to look at.
+pub struct Choice<'a> {
+    /// In order.
+    pub chosen: &'a [Chosen],
+    rules: &'a [RuleId],
+    /// How many lines there are in all.
+    pub lines: u64,
+}
+
+impl<'a> Choice<'a> {
+    /// The rules whose anchors the line holds as it stands.
+    pub fn rules(&self, line: &Chosen) -> &'a [RuleId] {
+        &self.rules[line.rules[0] as usize..line.rules[1] as usize]
+    }
+}
+
 /// Kept from chunk to chunk for its memory alone.
 #[derive(Default)]
 pub struct Chooser {
     breaks: Vec<u32>,
-    candidates: Vec<u32>,
+    /// The offset of each anchor, in order, and its rule.
+    anchors: Vec<(u32, RuleId)>,
+    rules: Vec<RuleId>,
     chosen: Vec<Chosen>,
     last_heard: LastHeard,
 }
 
 impl Chooser {
-    /// The lines to look at, in order, and how many lines there are in all.
-    pub fn choose(&mut self, chunk: &Chunk, prefilter: &Prefilter, reads_all: bool) -> (&[Chosen], u64) {
+    /// With `reads_all`, every line is a candidate.
+    pub fn choose(
+        &mut self,
+        chunk: &Chunk,
+        catalogue: &Catalogue,
+        prefilter: &Prefilter,
+        reads_all: bool,
+    ) -> Choice<'_> {
         let (base, own) = (chunk.own.start, &chunk.text()[chunk.own.clone()]);
-        let Self { breaks, candidates, chosen, last_heard } = self;
+        let Self { breaks, anchors, rules, chosen, last_heard } = self;
         line_breaks::find(own, breaks);
         if own.last().is_some_and(|&byte| byte != b'\n') {
             breaks.push(own.len() as u32);
         }
-        candidates.clear();
-        prefilter.find(own, |_, at| candidates.push(at as u32));
-        candidates.sort();
-        candidates.push(u32::MAX);
+        anchors.clear();
+        prefilter.find(own, |rule, at| anchors.push((at as u32, rule)));
+        anchors.sort_by_key(|&(at, _)| at);
+        anchors.push((u32::MAX, RuleId::at(0)));
+        rules.clear();
         chosen.clear();
 
         let offset = chunk.offset + base as u64;
@@ -66,7 +93,7 @@ impl Chooser {
             position => ((position | (SAMPLE - 1)) - offset).min(tail),
         };
         let (mut number, mut start, mut sample) = (0, 0, next_sample(0));
-        let (mut candidates, mut is_dirty, mut has_error) = (&candidates[..], false, false);
+        let (mut anchors, mut is_dirty, mut has_error) = (&anchors[..], false, false);
         for &end in breaks.iter() {
             if own.get(end as usize).is_some_and(|&byte| byte != b'\n') {
                 is_dirty |= line_breaks::hides_anchor(own, end as usize);
@@ -74,10 +101,6 @@ impl Chooser {
                 continue;
             }
             let line = &own[start as usize..end as usize];
-            let mut need = Need {
-                is_candidate: reads_all || is_dirty || candidates[0] < end,
-                is_sample: u64::from(end) >= sample,
-            };
             let mut is_noted = false;
             let mut triage = triage::triage(line, |names| {
                 last_heard.note(names, [number, start, end]);
@@ -86,12 +109,20 @@ impl Chooser {
             if !is_noted {
                 last_heard.note_nameless(line, triage == Triage::Words, [number, start, end]);
             }
-            if triage == Triage::NeedsParse || need.is_candidate || need.is_sample {
-                while candidates[0] < end {
-                    candidates = &candidates[1..];
+            let (first_rule, mut is_sample) = (rules.len(), u64::from(end) >= sample);
+            let is_parsed = triage == Triage::NeedsParse || is_sample || is_dirty || reads_all;
+            while let [(at, rule), rest @ ..] = anchors
+                && *at < end
+            {
+                if !rules[first_rule..].contains(rule) && (is_parsed || catalogue.may_match(*rule, line)) {
+                    rules.push(*rule);
                 }
+                anchors = rest;
+            }
+            let is_candidate = reads_all || is_dirty || rules.len() > first_rule;
+            if is_parsed || is_candidate {
                 // Only parsing tells who wrote such a line, so each one is heard.
-                need.is_sample |= triage == Triage::NeedsParse && !is_noted;
+                is_sample |= triage == Triage::NeedsParse && !is_noted;
                 (sample, triage) = (next_sample(end + 1), Triage::NeedsParse);
             } else if has_error || chunk.is_ansible || flattened::is_long_run(line) {
                 triage = Triage::NeedsParse;
@@ -101,7 +132,9 @@ impl Chooser {
                     number,
                     start,
                     end,
-                    need,
+                    rules: [first_rule as u32, rules.len() as u32],
+                    is_candidate,
+                    is_sample,
                     needs_hint: triage == Triage::Words,
                     is_dirty: is_dirty || reads_all,
                 });
@@ -109,18 +142,15 @@ impl Chooser {
             (number, start, is_dirty, has_error) = (number + 1, end + 1, false, false);
         }
         self.add_last_heard();
-        (&self.chosen, number.into())
+        Choice { chosen: &self.chosen, rules: &self.rules, lines: number.into() }
     }
 
     fn add_last_heard(&mut self) {
         let (known, chosen) = (self.chosen.len(), &mut self.chosen);
         self.last_heard.drain(|[number, start, end]| {
             match chosen[..known].binary_search_by_key(&number, |line| line.number) {
-                Ok(at) => (chosen[at].need.is_sample, chosen[at].needs_hint) = (true, false),
-                Err(_) => {
-                    let need = Need { is_candidate: false, is_sample: true };
-                    chosen.push(Chosen { number, start, end, need, needs_hint: false, is_dirty: false });
-                }
+                Ok(at) => (chosen[at].is_sample, chosen[at].needs_hint) = (true, false),
+                Err(_) => chosen.push(Chosen { number, start, end, is_sample: true, ..Chosen::default() }),
             }
         });
         if chosen.len() > known {

@@ -25,10 +25,10 @@ pub fn records(unit: &Unit, hits: &Hits, query: &Query, cache: &mut MatchCache, 
     if windows.is_empty() {
         return statements(hits, query);
     }
-    let mut reader = LineReader::new(prefilter, cache, 0);
+    let mut reader = LineReader::new(prefilter, cache, 0, 0);
     reader.lister = Some(Lister { query, records: Vec::new() });
     let mut read = |number: usize| {
-        let (window, need) = (windows[number], Need { is_candidate: false, is_sample: false });
+        let (window, need) = (windows[number], Need::default());
         reader.read(&window.line(), Position { number: number as u32, window }, need);
         reader.lister.as_mut().map(|lister| std::mem::take(&mut lister.records)).unwrap_or_default()
     };

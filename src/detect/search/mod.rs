@@ -10,6 +10,7 @@ pub mod list;
 use self::choose::{Chooser, Chosen};
 use super::{
     Route,
+    excerpt::KEPT_WHOLE,
     hits::Hits,
     line::{LineReader, Need, Position},
     matches::MatchCache,
@@ -60,9 +61,11 @@ impl<'a> Searcher<'a> {
     pub fn text(&mut self, chunk: &Chunk, prefilter: &Prefilter) -> Hits {
         let (base, own) = (chunk.own.start as u32, &chunk.text()[chunk.own.clone()]);
         let reads_all = self.reads_all(prefilter);
-        let (chosen, lines) = self.chooser.choose(chunk, prefilter, reads_all);
-        let expected = chosen.iter().filter(|line| !line.needs_hint).count().min(4000);
-        let mut reader = LineReader::new(prefilter, &mut self.cache, expected);
+        let choice = self.chooser.choose(chunk, self.cache.catalogue, prefilter, reads_all);
+        let (chosen, lines) = (choice.chosen, choice.lines);
+        let parsed = || chosen.iter().filter(|line| !line.needs_hint).take(4000);
+        let bytes = parsed().map(|line| KEPT_WHOLE.min((line.end - line.start) as usize)).sum();
+        let mut reader = LineReader::new(prefilter, &mut self.cache, parsed().count(), bytes);
         // Free text comes in runs, and one search through a run is far cheaper than one for each line.
         for run in chosen.chunk_by(|line, next| line.needs_hint && next.needs_hint && line.end + 1 == next.start) {
             let (run_end, mut rest) = (run[run.len() - 1].end as usize, run);
@@ -71,11 +74,14 @@ impl<'a> Searcher<'a> {
                     let Some(hint) = triage::hint(own, first.start as usize..run_end) else { break };
                     rest = &rest[rest.partition_point(|line| (line.end as usize) < hint)..];
                 }
-                let Chosen { number, start, end, mut need, is_dirty, .. } = rest[0];
+                let Chosen { number, start, end, is_candidate, is_sample, is_dirty, .. } = rest[0];
                 let raw = without_return(&own[start as usize..end as usize]);
                 let line = if is_dirty || json::may_be_wrapper(raw) { Line::decode(raw) } else { Line::plain(raw) };
                 // The journal writes some messages as arrays of numbers, which hide their anchors.
-                need.is_candidate = need.is_candidate || line.envelope().is_some() && may_hold_anchor(&line, prefilter);
+                let is_wrapped = line.envelope().is_some();
+                let is_candidate = is_candidate || is_wrapped && may_hold_anchor(&line, prefilter);
+                let rules = (!is_dirty && !is_wrapped).then(|| choice.rules(&rest[0]));
+                let need = Need { is_candidate, is_sample, rules };
                 let window = LineWindow::Text { chunk, start: base + start, end: base + end };
                 reader.read(&line, Position { number, window }, need);
                 rest = &rest[1..];
@@ -90,10 +96,11 @@ impl<'a> Searcher<'a> {
     /// The hits of a batch of entries. Decoding them cost more than reading them does, so all are read.
     pub fn entries(&mut self, batch: &EntryBatch, prefilter: &Prefilter) -> Hits {
         let (own, reads_all) = (&batch.entries[batch.own.clone()], self.reads_all(prefilter));
-        let mut reader = LineReader::new(prefilter, &mut self.cache, own.len());
+        let mut reader = LineReader::new(prefilter, &mut self.cache, own.len(), batch.weight() / 4);
         for (number, entry) in (0..).zip(own) {
             let (line, window) = (entry.line(), LineWindow::Entry { batch, at: batch.own.start as u32 + number });
-            let need = Need { is_candidate: reads_all || may_hold_anchor(&line, prefilter), is_sample: true };
+            let need =
+                Need { is_candidate: reads_all || may_hold_anchor(&line, prefilter), is_sample: true, rules: None };
             reader.read(&line, Position { number, window }, need);
         }
         let numbers = own.iter().map(|entry| entry.number).collect();

@@ -2,14 +2,12 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use regex_automata::meta::Regex;
-
 use crate::{
     data::{
-        ADVICE,
+        ADVICE, regex,
         schema::advice::{Platform, Sign},
     },
-    model::place::is_anonymous,
+    model::{place::is_anonymous, regex::Regex},
     report::{Fact, Finding},
     resolve::{case::Case, series::PlacedSeries},
 };
@@ -81,7 +79,7 @@ fn replace_command(step: &str, from: &str, to: &str) -> String {
 /// What the record is about, which for a controller's log is not where it was logged.
 fn names(lead: &PlacedSeries, text: &str) -> BTreeMap<String, String> {
     static NAMES: LazyLock<Vec<Regex>> =
-        LazyLock::new(|| ADVICE.names.iter().map(|regex| Regex::new(regex).expect("a test runs each")).collect());
+        LazyLock::new(|| ADVICE.names.iter().map(|source| regex::compile(source)).collect());
     let (place, mut names) = (lead.place(), BTreeMap::new());
     let mut add = |name: &str, value: &str| {
         let is_name = value.starts_with(char::is_alphanumeric)
@@ -97,13 +95,11 @@ fn names(lead: &PlacedSeries, text: &str) -> BTreeMap<String, String> {
             .for_each(|(name, value)| add(name, value));
     }
     for regex in NAMES.iter() {
-        let mut found = regex.create_captures();
-        regex.captures(text, &mut found);
-        for (_, _, name) in regex.group_info().all_names() {
-            name.and_then(|name| Some((name, found.get_group_by_name(name)?)))
-                .into_iter()
-                .for_each(|(name, span)| add(name, &text[span]));
-        }
+        let found = regex.captures(text);
+        regex
+            .names()
+            .filter_map(|name| Some((name, found.get_group_by_name(name)?)))
+            .for_each(|(name, span)| add(name, &text[span]));
     }
     if !is_anonymous(&place.host) && (is_object || place.container.is_empty()) {
         add("node", &place.host);

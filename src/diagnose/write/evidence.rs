@@ -23,13 +23,16 @@ pub fn choose(case: &Case, series: &[&PlacedSeries], most: usize) -> Vec<Evidenc
     let ends = first.map(|placed| (placed, 0)).into_iter().chain(last.map(|placed| (placed, 1)));
     let mut chosen: Vec<Evidence> = Vec::new();
     for (placed, end) in lead.chain(ends).chain(series.iter().skip(1).take(4 * most).map(|&placed| (placed, 0))) {
+        if chosen.len() == most {
+            break;
+        }
         let evidence = show(case, placed, end);
         let is_same = |known: &Evidence| {
             (&known.text, known.time, &known.host, &known.pod)
                 == (&evidence.text, evidence.time, &evidence.host, &evidence.pod)
                 && (known.path != evidence.path || known.line == evidence.line)
         };
-        if chosen.len() < most && !chosen.iter().any(is_same) {
+        if !chosen.iter().any(is_same) {
             chosen.push(evidence);
         }
     }

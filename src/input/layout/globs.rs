@@ -1,8 +1,9 @@
 //! Lists of path globs with named parts, as `data/bundles.toml` writes them.
 
-use regex_automata::{Anchored, Input, meta::Regex, util::syntax};
-
-use crate::model::place::Place;
+use crate::{
+    data::regex::compile_many,
+    model::{place::Place, regex::Regex},
+};
 
 /// Globs, each with a value. They run as one automaton, so no path can make them slow.
 pub struct Globs<T> {
@@ -13,23 +14,19 @@ pub struct Globs<T> {
 impl<'a, T> FromIterator<(&'a String, T)> for Globs<T> {
     fn from_iter<I: IntoIterator<Item = (&'a String, T)>>(globs: I) -> Self {
         let (regexes, values): (Vec<String>, _) = globs.into_iter().map(|(glob, value)| (regex(glob), value)).unzip();
-        let syntax = syntax::Config::new().unicode(false).utf8(false).dot_matches_new_line(true);
-        let config = Regex::config().utf8_empty(false).dfa(false).onepass(false).auto_prefilter(false);
-        let regex = Regex::builder().syntax(syntax).configure(config).build_many(&regexes);
-        Self { regex: regex.expect("the tests use every list"), values }
+        Self { regex: compile_many(&regexes), values }
     }
 }
 
 impl<T: Copy> Globs<T> {
     /// The value of the first glob that matches.
     pub fn get(&self, path: &str) -> Option<T> {
-        Some(self.values[self.regex.search_half(&Input::new(path).anchored(Anchored::Yes))?.pattern()])
+        Some(self.values[self.regex.find(path)?.pattern()])
     }
 
     /// The same, filling in the parts of the place that the glob names.
     pub fn fill(&self, path: &str, place: &mut Place) -> Option<T> {
-        let mut found = self.regex.create_captures();
-        self.regex.search_captures(&Input::new(path).anchored(Anchored::Yes), &mut found);
+        let found = self.regex.captures(path);
         let Place { host, namespace, pod, container, .. } = place;
         for (name, part) in [("host", host), ("namespace", namespace), ("pod", pod), ("container", container)] {
             if let Some(text) = found.get_group_by_name(name).and_then(|span| path.get(span.range())) {
@@ -51,7 +48,7 @@ fn regex(glob: &str) -> String {
         ("{", "(?<"),
         ("}", ">[^/!]+)"),
     ];
-    let (mut regex, mut rest) = (String::from("(?:"), glob);
+    let (mut regex, mut rest) = (String::from("^(?s:"), glob);
     while !rest.is_empty() {
         let plain = &rest[..rest.ceil_char_boundary(1)];
         let (written, meant) =

@@ -1,9 +1,8 @@
 //! The folders that are bundles, and what their kinds say of the files in them.
 
-use std::{
-    collections::HashMap,
-    sync::{LazyLock, OnceLock},
-};
+use std::sync::{LazyLock, OnceLock};
+
+use foldhash::HashMap;
 
 use super::{
     globs::Globs,

@@ -6,11 +6,10 @@ use std::{
     sync::LazyLock,
 };
 
-use regex_automata::meta::Regex;
-
 use super::spans::{escape_length, groups, stands_alone};
 use crate::{
     data::regex::compile,
+    model::regex::Regex,
     redact::found::{Found, Private},
 };
 

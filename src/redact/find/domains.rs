@@ -2,10 +2,8 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use regex_automata::meta::Regex;
-
 use super::spans::{escape_length, groups};
-use crate::{data::regex::compile, redact::public};
+use crate::{data::regex::compile, model::regex::Regex, redact::public};
 
 /// Keeps the work linear on a long run of dots and dashes.
 const MAX_LABELS: usize = 16;

@@ -2,8 +2,6 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use regex_automata::meta::Regex;
-
 use super::{spans::matches, unescaped::Unescaped};
 use crate::{
     data::{
@@ -11,6 +9,7 @@ use crate::{
         regex::compile,
         schema::private::{Demand, Form, Sort},
     },
+    model::regex::Regex,
     redact::{
         found::{Found, Private},
         public,

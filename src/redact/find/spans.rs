@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use regex_automata::meta::Regex;
+use crate::model::regex::Regex;
 
 /// Each match, with the last group that took part in it, or the whole match again where there is none.
 pub fn matches<'a>(regex: &'a Regex, text: &'a str) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + 'a {

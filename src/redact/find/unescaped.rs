@@ -2,9 +2,7 @@
 
 use std::{ops::Range, sync::LazyLock};
 
-use regex_automata::meta::Regex;
-
-use crate::data::regex::compile;
+use crate::{data::regex::compile, model::regex::Regex};
 
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
     compile(

@@ -5,7 +5,6 @@
 use std::sync::LazyLock;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use regex_automata::meta::Regex;
 use x509_cert::{
     Certificate,
     der::Decode,
@@ -16,7 +15,10 @@ use x509_cert::{
 use super::lines::Lines;
 use crate::{
     data::regex,
-    model::document::{Node, Value},
+    model::{
+        document::{Node, Value},
+        regex::Regex,
+    },
 };
 
 /// A block that sos has masked holds no base64, and is passed over.

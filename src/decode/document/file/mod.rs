@@ -10,8 +10,6 @@ mod tables;
 
 use std::sync::LazyLock;
 
-use regex_automata::meta::Regex;
-
 use super::{json, secrets, yaml};
 use crate::{
     data::{
@@ -20,6 +18,7 @@ use crate::{
     },
     model::{
         document::{Document, Node, Value},
+        regex::Regex,
         wanted::{Fields, Wanted},
     },
 };

@@ -5,13 +5,14 @@ use std::{
     sync::{LazyLock, OnceLock},
 };
 
-use regex_automata::{PatternID, meta::Regex, util::captures::Captures};
+use regex_automata::util::captures::Captures;
 
 use super::lines::Lines;
 use crate::{
     data::{FILES, regex, schema::files::FileForm},
     model::{
         document::{Node, Value},
+        regex::Regex,
         wanted::Fields,
     },
 };
@@ -48,7 +49,7 @@ pub fn rows(text: &str, regex: &str, form: &FileForm) -> Vec<Node> {
             set(&mut node, (key, captured(text, &found, key)?), line, form);
             Some((key.into(), node))
         };
-        let members = regex.group_info().pattern_names(PatternID::ZERO).flatten().filter_map(member);
+        let members = regex.names().filter_map(member);
         Node { line, value: Value::Map(members.collect()) }
     };
     regex.captures_iter(text).map(row).collect()

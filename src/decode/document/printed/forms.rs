@@ -2,9 +2,12 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use regex_automata::{meta::Regex, util::captures::Captures};
+use regex_automata::util::captures::Captures;
 
-use crate::data::{PRINTED, regex, schema::printed};
+use crate::{
+    data::{PRINTED, regex, schema::printed},
+    model::regex::Regex,
+};
 
 /// What the named groups of some regexes took. Of two with one name, the later counts.
 pub type Cells = Vec<(String, String)>;

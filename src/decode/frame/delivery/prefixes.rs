@@ -5,7 +5,7 @@ use std::{
     sync::LazyLock,
 };
 
-use regex_automata::{Anchored, Input, meta::Regex, util::captures::Captures};
+use regex_automata::{Anchored, Input, util::captures::Captures};
 
 use super::head;
 use crate::{
@@ -20,6 +20,7 @@ use crate::{
         lines::without_line_end,
         place::Part,
         record::{Record, Wrapper},
+        regex::Regex,
         stamp,
     },
 };
@@ -41,11 +42,11 @@ struct Form {
 impl Form {
     /// The line without this prefix, if it has it.
     fn strip<'a>(&self, line: &'a [u8]) -> Option<&'a [u8]> {
-        self.regex.search_half(&Input::new(line).anchored(Anchored::Yes)).map(|found| &line[found.offset()..])
+        self.regex.find(Input::new(line).anchored(Anchored::Yes)).map(|found| &line[found.end()..])
     }
 
     fn captures(&self, name: &str) -> bool {
-        self.regex.group_info().all_names().any(|(.., it)| it == Some(name))
+        self.regex.names().any(|it| it == name)
     }
 
     /// On how many of the lines it stands and before how many records, unless that is too few.
@@ -101,7 +102,7 @@ impl Prefixes {
 
     /// Whether they tell anything of a line.
     pub fn have_fields(&self) -> bool {
-        self.0.iter().any(|form| form.regex.captures_len() > 1)
+        self.0.iter().any(|form| form.regex.names().next().is_some())
     }
 
     /// Whether they tell whose a line is.
@@ -117,14 +118,14 @@ impl Prefixes {
 
     /// Gives each line as an entry, with what its prefixes say.
     pub fn read(&self, input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<()> {
-        let mut captures: Vec<Captures> = self.0.iter().map(|form| form.regex.create_captures()).collect();
+        let mut captures: Vec<Captures> = self.0.iter().map(|form| form.regex.engine(0).create_captures()).collect();
         limits.each_line(input, |number, line| {
             let line = rewrite::to_plain(without_line_end(line));
             let (mut entry, mut rest) = (Entry { number, ..Entry::default() }, &line[..]);
             for (form, captures) in self.0.iter().zip(&mut captures) {
-                form.regex.search_captures(&Input::new(rest).anchored(Anchored::Yes), captures);
+                form.regex.engine(rest.len()).search_captures(&Input::new(rest).anchored(Anchored::Yes), captures);
                 let Some(found) = captures.get_match() else { continue };
-                let names = form.regex.group_info().pattern_names(found.pattern());
+                let names = captures.group_info().pattern_names(found.pattern());
                 for (name, span) in names.zip(captures.iter()).filter_map(|(name, span)| name.zip(span)) {
                     set(&mut entry, name, &rest[span]);
                 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use bstr::ByteSlice;
 use memchr::memchr_iter;
 
 use super::source::Source;
@@ -36,7 +37,7 @@ pub struct Heading {
 impl Heading {
     /// Takes in a member. The value may be in quotes.
     pub fn note(&mut self, key: &[u8], value: &[u8]) {
-        let text = || String::from_utf8_lossy(&value[..value.len().min(300)]).trim_matches(['"', '\'']).to_owned();
+        let text = || value[..value.len().min(300)].to_str_lossy().trim_matches(['"', '\'']).to_owned();
         match key {
             b"kind" => self.kind = Some(text()).filter(|kind| !kind.is_empty()),
             b"apiVersion" => self.group = Some(text().rsplit_once('/').unwrap_or_default().0.to_owned()),

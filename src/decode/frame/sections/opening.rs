@@ -31,7 +31,7 @@ pub enum Opening {
     Quoted(Quoting),
 }
 
-/// False only where [`at_line`] would find no objects, however the text goes on. Every line of a log pays for this.
+/// False only where [`at_line`] would find no objects, however the text goes on.
 #[inline]
 pub fn may_open(text: &[u8]) -> bool {
     match text {
@@ -40,6 +40,16 @@ pub fn may_open(text: &[u8]) -> bool {
         [b'{', ..] => true,
         _ => text.len() < 4,
     }
+}
+
+/// False only where no line that starts within the block, past its first byte, [`may_open`] a section. It has no
+/// branches, so that the compiler makes vector instructions of it.
+#[inline]
+pub fn may_hold_opening<const N: usize>(block: &[u8; N]) -> bool {
+    // The bits in which all the first bytes agree.
+    const SHARED: u8 = !((b'a' ^ b'k') | (b'a' ^ b'#') | (b'a' ^ b'{'));
+    let pairs = block.iter().zip(&block[1..]);
+    pairs.fold(false, |any, (&byte, &next)| any | (byte == b'\n') & (next & SHARED == b'a' & SHARED))
 }
 
 /// The section that the text opens with, unless that is a log.

@@ -8,6 +8,9 @@ use super::{
 };
 use crate::decode::document::printed;
 
+/// So many bytes are passed over with one test.
+const BLOCK: usize = 256;
+
 /// Its first line is known to be text.
 pub struct Text<'s, 'a> {
     source: &'s mut Source<'a>,
@@ -56,5 +59,15 @@ fn surely_text(text: &[u8], reach: usize) -> usize {
         (opening::may_open(rest) || may_be_pasted && printed::may_open(rest))
             && (rest.len() < LOOKAHEAD || opening::at_line(rest, may_be_pasted).is_some())
     };
-    memchr::memchr_iter(b'\n', text).map(|at| at + 1).find(opens).unwrap_or(text.len())
+    for start in (0..text.len()).step_by(BLOCK) {
+        // A line in the last bytes may turn out to open anything.
+        let block = text[start..].first_chunk::<{ BLOCK + 1 }>().filter(|_| start + 2 * BLOCK <= text.len());
+        if start < reach || block.is_none_or(opening::may_hold_opening) {
+            let newlines = memchr::memchr_iter(b'\n', &text[start..text.len().min(start + BLOCK)]);
+            if let Some(found) = newlines.map(|at| start + at + 1).find(opens) {
+                return found;
+            }
+        }
+    }
+    text.len()
 }

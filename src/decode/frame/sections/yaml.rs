@@ -14,7 +14,7 @@ use crate::{
         },
         line::words::failure_word,
     },
-    model::lines::indent,
+    model::lines::{self, indent},
 };
 
 /// Where in a document a line stands.
@@ -38,6 +38,7 @@ pub fn read(source: &mut Source, batch: &mut Batch, is_all: bool) -> io::Result<
     let largest = usize::try_from(batch.limits.document_size).unwrap_or(usize::MAX);
     let (mut at, mut is_first) = (Position { is_in_items: is_all, takes_list: true, ..Position::default() }, true);
     loop {
+        at.pass_inner_lines(source.pending(), largest);
         let end = source.line_end(at.length, largest);
         if end > largest {
             return Err(batch.limits.too_large("a YAML document"));
@@ -67,6 +68,18 @@ fn is_in_flow_style(item: &[u8]) -> bool {
 }
 
 impl Position {
+    /// Takes the whole lines that are indented too far to tell anything of their object, which are most.
+    fn pass_inner_lines(&mut self, text: &[u8], largest: usize) {
+        let depth = match self.item {
+            Some((dash, _)) => dash + 3,
+            None if self.is_in_items || self.length == 0 => return,
+            None => 1,
+        };
+        let is_inner = |line: &&[u8]| line.ends_with(b"\n") && indent(line) >= depth;
+        let rest = &text[self.length..text.len().min(largest).max(self.length)];
+        self.length += lines::split(rest).take_while(is_inner).map(<[u8]>::len).sum::<usize>();
+    }
+
     /// Whether the line can belong to the section.
     fn admits(&self, line: &[u8]) -> bool {
         match line {
