@@ -3,13 +3,13 @@
 use std::{collections::HashMap, sync::LazyLock};
 
 use chrono::Datelike;
-use regex_automata::meta::Regex;
 
 use super::step::{Proof, Step};
 use crate::{
     data::{FACTS, regex},
     input::layout::FactFile,
     model::{
+        regex::Regex,
         stamp::{self, Clock, DAY, moment},
         zone::Zone,
     },
