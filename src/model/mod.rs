@@ -10,6 +10,7 @@ pub mod glob;
 pub mod id;
 pub mod limits;
 pub mod lines;
+pub mod parallel;
 pub mod place;
 pub mod record;
 pub mod regex;

@@ -76,13 +76,14 @@ impl Options {
     }
 
     pub(super) fn for_resolve(&self) -> resolve::Settings {
-        let Self { year, zone, today, since, until, hosts, namespaces, facts, .. } = self.clone();
+        let Self { threads, year, zone, today, since, until, hosts, namespaces, facts, .. } = self.clone();
         let (hosts, namespaces) = (globs(hosts), globs(namespaces));
-        resolve::Settings { year, zone, today, since, until, hosts, namespaces, facts }
+        resolve::Settings { threads, year, zone, today, since, until, hosts, namespaces, facts }
     }
 
     pub(super) fn for_diagnose(&self) -> diagnose::Settings {
         diagnose::Settings {
+            threads: self.threads,
             ignore: globs(self.ignore.clone()),
             fail_on: self.fail_on,
             baseline: self.baseline.clone(),

@@ -108,7 +108,7 @@ impl<'a> Scanner<'a> {
     pub(super) fn look_back(&self, fold: &mut Fold) {
         let mut cache = MatchCache::new(self.catalogue, self.options.route, self.options.for_detect().cache_size);
         let snapshots = snapshots::of(&fold.table.tally);
-        let checked = checks::run(&snapshots, self.catalogue, &mut cache, &self.prefilter);
+        let checked = checks::run(&snapshots, &mut cache, &self.prefilter, self.options.threads);
         fold.table.tally.time_of_status = snapshots.iter().filter_map(|snapshot| snapshot.now).max();
         fold.take_checked(checked);
         std::mem::take(&mut fold.paste).settle(&mut fold.table, &mut cache, &self.prefilter);

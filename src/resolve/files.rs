@@ -14,6 +14,7 @@ use crate::{
     input::layout::{self, Role},
     model::{
         id::StreamId,
+        parallel,
         place::{Place, is_anonymous},
         stamp::{Clock, DAY},
     },
@@ -21,6 +22,9 @@ use crate::{
 
 /// A last date so far beyond all others is no guide to the year.
 const FAR: i64 = 180 * DAY;
+
+/// So many paths repay a thread.
+const PATHS_EACH: usize = 500;
 
 /// A stream that is evidence.
 pub struct File<'a> {
@@ -80,18 +84,18 @@ pub fn settle<'a>(
     cluster: &Cluster,
     settings: &Settings,
 ) -> Vec<Option<File<'a>>> {
-    let counting: Vec<bool> = tally.streams.iter().map(|stream| counts(tally, stream)).collect();
+    let place = |stream: &Stream| counts(tally, stream).then(|| tally.layout.place(&stream.path));
+    let places = parallel::map(tally.streams.iter().collect(), (settings.threads, PATHS_EACH), place);
     let mut activities = vec![Vec::new(); tally.streams.len()];
-    tally.activities.iter().filter(|it| counting[it.stream]).for_each(|it| activities[it.stream].push(it));
+    tally.activities.iter().filter(|it| places[it.stream].is_some()).for_each(|it| activities[it.stream].push(it));
     let dates: Vec<Option<i64>> = activities.iter().map(|activities| latest_date(activities)).collect();
     let collected = bundles.values().filter_map(|bundle| bundle.collected).max();
     let latest = collected.or(dates.iter().copied().max().flatten()).or(tally.time_of_status);
 
     let (mut logs, mut machines) = (HashMap::new(), HashMap::new());
-    let mut file = |id: StreamId, stream: &'a Stream| {
+    let mut file = |id: StreamId, stream: &'a Stream, mut place: Place| {
         let (root, kind) = tally.layout.bundle(&stream.path).unzip();
         let bundle = root.and_then(|root| bundles.get(root));
-        let mut place = tally.layout.place(&stream.path);
         if let Some(part) = &stream.part {
             place.narrow_to(&part.place);
         }
@@ -113,7 +117,8 @@ pub fn settle<'a>(
         let end = activities[id].iter().filter_map(|it| timing.to_utc(it.clock, it.passage, it.before_last?)).max();
         File { stream, root, place, timing, end, log, machine, named_later: named_later(stream, &activities[id]) }
     };
-    let mut files: Vec<_> = StreamId::each(&tally.streams).map(|(id, it)| counting[id].then(|| file(id, it))).collect();
+    let mut files: Vec<_> =
+        StreamId::each(places).map(|(id, place)| Some(file(id, &tally.streams[id], place?))).collect();
     name_addresses(&mut files, &activities);
     files
 }

@@ -27,6 +27,8 @@ use crate::model::{glob::Glob, zone::Zone};
 /// What the user says of the case, and which part of it is wanted.
 #[derive(Debug, Clone)]
 pub struct Settings {
+    /// How many threads may share a long job. The result is the same with any number.
+    pub threads: usize,
     pub year: Option<i32>,
     pub zone: Option<Zone>,
     /// Stands in for the year when nothing else gives one.

@@ -49,13 +49,12 @@ pub fn with_plain_spaces(text: &[u8]) -> Vec<u8> {
 
 /// The text without colours, links and other codes.
 pub fn without_terminal_codes(text: Vec<u8>) -> Vec<u8> {
-    let text = if memchr(ESCAPE, &text).is_some() { without_notes_and_colours(&text) } else { return text };
     if memchr(ESCAPE, &text).is_none() {
         return text;
     }
     let mut plain = Vec::with_capacity(text.len());
     // A code that never ends takes the rest of its line, and no more.
-    for line in text.split_inclusive(|&byte| byte == b'\n') {
+    for line in without_notes(&text).split_inclusive(|&byte| byte == b'\n') {
         let body = line.strip_suffix(b"\n").unwrap_or(line);
         anstream::adapter::strip_bytes(body).for_each(|part| plain.extend_from_slice(part));
         plain.extend_from_slice(&line[body.len()..]);
@@ -63,11 +62,10 @@ pub fn without_terminal_codes(text: Vec<u8>) -> Vec<u8> {
     plain
 }
 
-/// Colours are nearly all of a log's codes, and the parser for any code takes ten times as long over them.
-fn without_notes_and_colours(mut rest: &[u8]) -> Vec<u8> {
+fn without_notes(mut rest: &[u8]) -> Vec<u8> {
     let mut kept = Vec::with_capacity(rest.len());
     while let Some(at) = memchr(ESCAPE, rest) {
-        let (before, after) = match note(&rest[at + 1..]).or_else(|_| colour(&rest[at + 1..])) {
+        let (before, after) = match note(&rest[at + 1..]) {
             Ok((after, ())) => (&rest[..at], after),
             Err(_) => rest.split_at(at + 1),
         };
@@ -84,8 +82,4 @@ fn note(input: &[u8]) -> Parsed<'_, ()> {
     let base64 = take_while(|byte: u8| byte.is_ascii_alphanumeric() || b"+/=".contains(&byte));
     let awx = (tag("[K"), many1_count((base64, tag("\x1b["), digit1, tag("D"))));
     alt((jenkins.map(drop), awx.map(drop))).parse(input)
-}
-
-fn colour(input: &[u8]) -> Parsed<'_, ()> {
-    (tag("["), take_while(|byte: u8| byte.is_ascii_digit() || byte == b';'), tag("m")).map(drop).parse(input)
 }

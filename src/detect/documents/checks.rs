@@ -25,6 +25,7 @@ use crate::{
     model::{
         check::Check,
         id::{PatternId, RuleId, StreamId},
+        parallel,
         place::Place,
         record::Level,
         snapshot::{Filed, Shelf, Snapshot},
@@ -33,6 +34,8 @@ use crate::{
 };
 
 const LONGEST_VALUE: usize = 600;
+/// So many documents repay a thread.
+const DOCUMENTS_EACH: usize = 200;
 
 /// What the checks found, by the stream that holds the proof. Lines count from the start of each.
 #[derive(Default)]
@@ -45,20 +48,31 @@ pub struct Checked {
     pub counts: BTreeMap<String, u64>,
 }
 
+/// One check, and the documents that it is about.
+struct Job<'j, 'a> {
+    owner: &'j str,
+    check: &'j Check,
+    program: &'j Program,
+    subjects: &'j [&'a Filed],
+}
+
 struct Checker<'a, 'c> {
     catalogue: &'a Catalogue,
     cache: &'a mut MatchCache<'c>,
     prefilter: &'a Prefilter,
     case: &'a Shelf<'a>,
+    threads: usize,
     checked: Checked,
     /// The patterns and instances that commands' output has shown on each host of this snapshot.
     shown: HashSet<(Option<PatternId>, String, String)>,
 }
 
 /// Judges each snapshot. `cache` and `prefilter` are for the messages that the documents hold.
-pub fn run(snapshots: &[Snapshot], catalogue: &Catalogue, cache: &mut MatchCache, prefilter: &Prefilter) -> Checked {
+pub fn run(snapshots: &[Snapshot], cache: &mut MatchCache, prefilter: &Prefilter, threads: usize) -> Checked {
+    let catalogue = cache.catalogue;
     let case = &Shelf::new(snapshots.iter().flat_map(|snapshot| snapshot.shelf.all()));
-    let mut checker = Checker { catalogue, cache, prefilter, case, checked: Checked::default(), shown: HashSet::new() };
+    let mut checker =
+        Checker { catalogue, cache, prefilter, case, threads, checked: Checked::default(), shown: HashSet::new() };
     for snapshot in snapshots {
         checker.shown.clear();
         let mut by_kind: BTreeMap<&str, Vec<&Filed>> = BTreeMap::new();
@@ -73,11 +87,12 @@ pub fn run(snapshots: &[Snapshot], catalogue: &Catalogue, cache: &mut MatchCache
             *checker.checked.counts.entry(filed.document.kind.to_string()).or_default() += 1;
         }
         checker.status(snapshot, &by_kind);
-        for (rule, kind, program) in &catalogue.checks().of_patterns {
-            by_kind
-                .get(kind.as_str())
-                .into_iter()
-                .for_each(|subjects| checker.check(*rule, program, subjects, snapshot));
+        let jobs = catalogue.checks().of_patterns.iter().filter_map(|(rule, kind, program)| {
+            let (subjects, owner) = (by_kind.get(kind.as_str())?, catalogue.owner(*rule).map_or("", |owner| &owner.id));
+            Some((*rule, Job { owner, check: catalogue.test(*rule).check.as_ref()?, program, subjects }))
+        });
+        for (rule, holding) in checker.holdings(jobs.collect(), snapshot) {
+            checker.raise(rule, &holding, snapshot);
         }
         let pasted: Vec<_> = snapshot.documents.iter().copied().filter(|filed| filed.document.is_pasted).collect();
         for of_stream in pasted.chunk_by(|a, b| a.stream == b.stream) {
@@ -104,12 +119,10 @@ fn explain_troubles(hits: &mut Hits) {
 impl<'a> Checker<'a, '_> {
     /// Runs the rules of `data/objects.toml`.
     fn status(&mut self, snapshot: &'a Snapshot<'a>, by_kind: &BTreeMap<&str, Vec<&'a Filed>>) {
-        let mut found = Vec::new();
-        for (role, check, program) in &self.catalogue.checks().of_status {
-            let Some(subjects) = by_kind.get(check.kind.as_str()) else { continue };
-            let holdings = self.holdings("the status", (check, program), subjects, snapshot);
-            found.extend(holdings.into_iter().map(|holding| (*role, holding)));
-        }
+        let jobs = self.catalogue.checks().of_status.iter().filter_map(|(role, check, program)| {
+            Some((*role, Job { owner: "the status", check, program, subjects: by_kind.get(check.kind.as_str())? }))
+        });
+        let mut found = self.holdings(jobs.collect(), snapshot);
         found.sort_by_key(|(_, holding)| holding.subject.order());
         for of_one in found.chunk_by(|(_, a), (_, b)| std::ptr::eq(a.subject, b.subject)) {
             let (mut well, stream) = (Vec::new(), of_one[0].1.subject.stream);
@@ -132,44 +145,47 @@ impl<'a> Checker<'a, '_> {
         }
     }
 
-    /// Makes one check of a pattern.
-    fn check(&mut self, rule: RuleId, program: &Program, subjects: &[&'a Filed], snapshot: &'a Snapshot<'a>) {
-        let (catalogue, Some(check)) = (self.catalogue, &self.catalogue.test(rule).check) else { return };
-        let owner = catalogue.owner(rule);
-        for holding in self.holdings(owner.map_or("", |owner| &owner.id), (check, program), subjects, snapshot) {
-            let names = owner.map_or(&[][..], |owner| &owner.pattern.instance);
-            let key = names
-                .iter()
-                .map(|name| holding.capture(name))
-                .filter(|it| !it.is_empty())
-                .collect::<Vec<_>>()
-                .join(" ");
-            // Several commands, and several rows of one, often show the same fact.
-            let (document, pattern) = (&holding.subject.document, catalogue.raised_by(rule));
-            let is_output = document.is_local && document.printed.is_some() && pattern.is_some();
-            let is_current = !snapshot.outdated.contains(&holding.subject.order());
-            if is_output && is_current && !self.shown.insert((pattern, key.clone(), document.place.host.clone())) {
-                continue;
-            }
-            let text = words(&holding);
-            let read = self.cache.read_checked(rule, key, text.as_bytes(), self.prefilter);
-            self.add(&holding, snapshot, &text, read);
+    /// Adds the hit of a pattern's check.
+    fn raise(&mut self, rule: RuleId, holding: &Holding, snapshot: &Snapshot) {
+        let names = self.catalogue.owner(rule).map_or(&[][..], |owner| &owner.pattern.instance);
+        let key =
+            names.iter().map(|name| holding.capture(name)).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ");
+        // Several commands, and several rows of one, often show the same fact.
+        let (document, pattern) = (&holding.subject.document, self.catalogue.raised_by(rule));
+        let is_output = document.is_local && document.printed.is_some() && pattern.is_some();
+        let is_current = !snapshot.outdated.contains(&holding.subject.order());
+        if is_output && is_current && !self.shown.insert((pattern, key.clone(), document.place.host.clone())) {
+            return;
         }
+        let text = words(holding);
+        let read = self.cache.read_checked(rule, key, text.as_bytes(), self.prefilter);
+        self.add(holding, snapshot, &text, read);
     }
 
-    fn holdings(
+    /// Each place where a job's check holds, in order, with that job's label.
+    fn holdings<L: Copy + Send>(
         &mut self,
-        owner: &str,
-        (check, program): (&Check, &Program),
-        subjects: &[&'a Filed],
+        jobs: Vec<(L, Job<'_, 'a>)>,
         snapshot: &'a Snapshot<'a>,
-    ) -> Vec<Holding<'a>> {
-        let mut holdings = Vec::new();
-        if let Err(OutOfSteps(filed)) = program.run(check, subjects, (snapshot, self.case), &mut holdings) {
-            let reason = format!("a check of {owner} takes too many steps, so not every {} was checked", check.kind);
-            self.checked.unfinished.push((filed.stream, reason));
+    ) -> Vec<(L, Holding<'a>)> {
+        let (case, threads) = (self.case, self.threads.min(snapshot.documents.len() / DOCUMENTS_EACH));
+        let done = parallel::map(jobs, (threads, 1), |(label, Job { owner, check, program, subjects })| {
+            let mut holdings = Vec::new();
+            let unfinished =
+                program.run(check, subjects, (snapshot, case), &mut holdings).err().map(|OutOfSteps(filed)| {
+                    (
+                        filed.stream,
+                        format!("a check of {owner} takes too many steps, so not every {} was checked", check.kind),
+                    )
+                });
+            (label, holdings, unfinished)
+        });
+        let mut found = Vec::new();
+        for (label, holdings, unfinished) in done {
+            found.extend(holdings.into_iter().map(|holding| (label, holding)));
+            self.checked.unfinished.extend(unfinished);
         }
-        holdings
+        found
     }
 
     fn add(&mut self, holding: &Holding, snapshot: &Snapshot, text: &str, read: Read) {

@@ -5,11 +5,13 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
+use foldhash::HashMap;
+
 use super::{evidence, search};
 use crate::{
     decode::line::words,
     diagnose::judge::state,
-    model::{place::Place, stamp::moment, text::named},
+    model::{parallel, place::Place, stamp::moment, text::named},
     report::{self, Share, State, Unexplained},
     resolve::{
         case::Case,
@@ -22,6 +24,18 @@ use crate::{
 const MAX_LISTED: usize = 50;
 const MAX_HOSTS: usize = 200;
 const MAX_EVIDENCE: usize = 3;
+/// So many places repay a thread.
+const PLACES_EACH: usize = 500;
+
+/// The errors of one template at one place.
+struct AtPlace<'a> {
+    template: &'a str,
+    host: &'a str,
+    series: Vec<&'a PlacedSeries<'a>>,
+    state: State,
+    count: u64,
+    is_vouched_for: bool,
+}
 
 struct Errors<'a> {
     template: &'a str,
@@ -39,15 +53,21 @@ pub fn rank(
     case: &Case,
     is_taken: impl Fn(&PlacedSeries) -> bool,
     failure: Option<&PlacedSeries>,
+    threads: usize,
 ) -> (Vec<Unexplained>, u64) {
-    let mut templates: BTreeMap<&str, BTreeMap<&Place, Vec<&PlacedSeries>>> = BTreeMap::new();
+    let mut groups: HashMap<(&str, &Place), Vec<&PlacedSeries>> = HashMap::default();
     for placed in case.series.iter().filter(|placed| case.purpose(placed).is_none() && case.is_selected(placed)) {
         if !is_taken(placed) {
             let template = if placed.tallied.is_overflow { report::FURTHER_ERRORS } else { &placed.tallied.key };
-            templates.entry(template).or_default().entry(placed.place()).or_default().push(placed);
+            groups.entry((template, placed.place())).or_default().push(placed);
         }
     }
-    let mut all: Vec<Errors> = templates.into_iter().map(|(template, places)| judge(case, template, places)).collect();
+    let mut groups = Vec::from_iter(groups);
+    groups.sort_unstable_by_key(|(key, _)| *key);
+    let judged = parallel::map(groups, (threads, PLACES_EACH), |((template, place), series)| {
+        judge(case, template, place, series)
+    });
+    let mut all: Vec<Errors> = judged.chunk_by(|a, b| a.template == b.template).map(gather).collect();
     all.sort_by_cached_key(|errors| {
         let distance = failure.and_then(|failure| errors.series.iter().map(|placed| distance(placed, failure)).min());
         // In a paste the first error is the likeliest cause, and the lines that only sound doubtful were filed last.
@@ -89,22 +109,27 @@ fn write(case: &Case, errors: &Errors) -> Unexplained {
     }
 }
 
-fn judge<'a>(case: &'a Case, template: &'a str, places: BTreeMap<&Place, Vec<&'a PlacedSeries<'a>>>) -> Errors<'a> {
+fn judge<'a>(case: &Case, template: &'a str, place: &'a Place, mut series: Vec<&'a PlacedSeries<'a>>) -> AtPlace<'a> {
+    count::drop_undated_copies(&mut series);
+    let ((state, _), count) = (state::judge(case, None, &series), count::distinct(&series).count);
+    let is_vouched_for = state == State::Past || case.cluster.vouches_for(place);
+    AtPlace { template, host: &place.host, series, state, count, is_vouched_for }
+}
+
+/// The errors of one template, from those at each of its places.
+fn gather<'a>(places: &[AtPlace<'a>]) -> Errors<'a> {
+    let template = places[0].template;
     let mut errors =
         Errors { template, series: Vec::new(), state: State::Past, count: 0, shares: Vec::new(), is_vouched_for: true };
     let mut by_host: BTreeMap<&str, (State, u64)> = BTreeMap::new();
-    for (place, mut series) in places {
-        count::drop_undated_copies(&mut series);
-        let (state, _) = state::judge(case, None, &series);
-        let (count, share) = (count::distinct(&series).count, by_host.entry(&place.host).or_insert((state, 0)));
-        errors.count += count;
+    for &AtPlace { host, ref series, state, count, is_vouched_for, .. } in places {
+        let share = by_host.entry(host).or_insert((state, 0));
         *share = (share.0.max(state), share.1 + count);
-        errors.is_vouched_for &= state == State::Past || case.cluster.vouches_for(place);
-        if state > errors.state {
-            errors.state = state;
-            std::mem::swap(&mut errors.series, &mut series);
-        }
-        errors.series.append(&mut series);
+        errors.count += count;
+        errors.is_vouched_for &= is_vouched_for;
+        let at = if state > errors.state { 0 } else { errors.series.len() };
+        errors.series.splice(at..at, series.iter().copied());
+        errors.state = errors.state.max(state);
     }
     errors.shares.extend(by_host.into_iter().map(|(host, (state, count))| Share { host: named(host), state, count }));
     errors.shares.sort_by_key(|share| Reverse(share.state));
