@@ -1,13 +1,14 @@
-//! Compares a whole diagnosis with what ripgrep and `wc -l` take only to count lines.
+//! Compares a whole diagnosis with what ripgrep and `wc -l` take only to count lines, and journalctl to print them.
 //!
-//! `cargo bench --bench peers [-- LOG]`. With no log it generates two: a usual one, and one in which
-//! every line is an error.
+//! `cargo bench --bench peers [-- LOG]`. With no log it generates three: a usual one, one in which every line is an
+//! error, and a binary journal, for which it needs `systemd-journal-remote`.
 
 mod support;
 
 use std::{
     error::Error,
-    fs,
+    fs::{self, File},
+    io::{BufWriter, Write},
     path::Path,
     process::{Command, Stdio},
     time::Instant,
@@ -15,6 +16,9 @@ use std::{
 
 const BINARY: &str = env!("CARGO_BIN_EXE_dejabug");
 const SIZE: usize = 300 << 20;
+/// As a journal, this much text is a little less than the 128 MB at which systemd starts another file.
+const JOURNAL_TEXT: usize = 36 << 20;
+const JOURNAL_WRITER: &str = "/lib/systemd/systemd-journal-remote";
 const ROUNDS: usize = 5;
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -29,18 +33,38 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(&log, support::log(SIZE, error_every))?;
         compare(name, &log, &regexes)?;
     }
-    Ok(())
+    let journal = folder.path().join("generated.journal");
+    write_journal(&journal).map_err(|error| format!("{JOURNAL_WRITER}: {error}"))?;
+    compare("A binary journal", &journal, &regexes)
+}
+
+/// Has systemd write it, so that it is laid out as a real one is.
+fn write_journal(journal: &Path) -> Result<(), Box<dyn Error>> {
+    let export = journal.with_extension("export");
+    let mut out = BufWriter::new(File::create(&export)?);
+    for (number, line) in (0_u64..).zip(support::log(JOURNAL_TEXT, 30).lines()) {
+        let (time, node) = (1_610_000_000_000_000 + number * 10_000, number % 4);
+        let message = line.split_once("]: ").or_else(|| line.split_once("Z ")).map_or(line, |(_, message)| message);
+        writeln!(out, "__REALTIME_TIMESTAMP={time}\n__MONOTONIC_TIMESTAMP={}\n_BOOT_ID={:032x}", number + 1, 1)?;
+        writeln!(out, "_HOSTNAME=node{node}\n_SYSTEMD_UNIT=kubelet.service\nSYSLOG_IDENTIFIER=kubelet\n_PID=1410")?;
+        writeln!(out, "_TRANSPORT=stdout\nPRIORITY=6\nMESSAGE={message}\n")?;
+    }
+    out.flush()?;
+    let written = Command::new(JOURNAL_WRITER).arg("--output").arg(journal).arg(export).output()?;
+    if written.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&written.stderr).into()) }
 }
 
 fn compare(name: &str, log: &Path, regexes: &Path) -> Result<(), Box<dyn Error>> {
     let megabytes = log.metadata().map_err(|error| format!("{}: {error}", log.display()))?.len() as f64 / 1e6;
     let regexes = regexes.to_string_lossy();
-    let commands: [(&str, &[&str]); 4] = [
-        ("dejabug, one thread", &[BINARY, "-j1"]),
-        ("dejabug, every core", &[BINARY]),
-        ("ripgrep", &["rg", "--no-config", "-ac", "--no-unicode", "--dfa-size-limit", "2G", "-f", &regexes]),
-        ("wc -l", &["wc", "-l"]),
-    ];
+    let ripgrep = ["rg", "--no-config", "-ac", "--no-unicode", "--dfa-size-limit", "2G", "-f", &regexes];
+    let mut commands: Vec<(&str, &[&str])> =
+        vec![("dejabug, one thread", &[BINARY, "-j1"]), ("dejabug, every core", &[BINARY])];
+    if log.extension().is_some_and(|extension| extension == "journal") {
+        commands.push(("journalctl", &["journalctl", "--no-pager", "--file"]));
+    } else {
+        commands.extend([("ripgrep", &ripgrep[..]), ("wc -l", &["wc", "-l"])]);
+    }
     println!("{name}, {megabytes:.0} MB");
     let mut ours = None;
     for (label, command) in commands {

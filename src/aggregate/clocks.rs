@@ -5,13 +5,11 @@ use super::tally::Stream;
 use crate::{
     decode::journal::notes::Note,
     detect::hits::Hit,
-    model::stamp::{self, Clock, DAY, LEAP_YEAR, Stamp},
+    model::stamp::{self, Clock, DAY, LEAP_YEAR, QUARTER, Stamp},
 };
 
 const MAX_BOOTS: usize = 200;
 const HOUR: i64 = 3600;
-/// Zones are whole quarters of an hour from UTC.
-const QUARTER: i64 = 900;
 /// Lines are out of order by less than this, and neighbours of one program are no further apart.
 const CLOSE: i64 = 300;
 

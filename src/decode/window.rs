@@ -4,12 +4,15 @@ use std::ops::ControlFlow;
 
 use super::{
     frame::{
-        chunk::{Chunk, without_return},
+        chunk::Chunk,
         entries::{Entry, EntryBatch},
     },
     line::decoded::Line,
 };
-use crate::model::record::{Record, Wrapper};
+use crate::model::{
+    lines::without_line_end,
+    record::{Record, Wrapper},
+};
 
 /// A place in a unit. What it shows reaches as far as the unit's margins, wherever the unit was cut.
 #[derive(Clone, Copy)]
@@ -47,7 +50,7 @@ impl<'a> LineWindow<'a> {
     pub fn line(self) -> Line<'a> {
         match self {
             Self::Text { chunk, start, end } => {
-                Line::decode(without_return(&chunk.text()[start as usize..end as usize]))
+                Line::decode(without_line_end(&chunk.text()[start as usize..end as usize]))
             }
             Self::Entry { batch, at } => batch.entries[at as usize].line(),
         }

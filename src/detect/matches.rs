@@ -37,6 +37,8 @@ pub struct MessageMatches {
     /// Some rule among them counts only for certain programs or tasks.
     pub is_scoped: bool,
     pub is_fatal: bool,
+    /// It stands between two containers' logs in a dump.
+    pub is_banner: bool,
 }
 
 /// One rule that matched a message, or the message's template.
@@ -226,6 +228,10 @@ impl<'a> MatchCache<'a> {
             let matched = matched(Some(rule), key(catalogue, rule, &text));
             let is_scoped = catalogue.test(rule).is_scoped();
             matches.is_scoped |= is_scoped;
+            matches.is_banner |= matches!(
+                catalogue.rules[rule].purpose,
+                Purpose::FactRule { tells: FactRule::SectionStart | FactRule::SectionEnd, .. }
+            );
             if let Some(pattern) = matched.pattern.map(|it| catalogue.pattern(it)) {
                 let takes = !is_scoped && pattern.is_unconditional();
                 is_taken |= takes;

@@ -7,6 +7,7 @@ use crate::{
     data::WORDS,
     model::{
         signal::Signal,
+        text::holds,
         text::{char_boundary, whole_words},
     },
 };
@@ -33,7 +34,7 @@ pub fn template(message: &[u8], signal: Option<Signal>) -> Vec<u8> {
         return opening;
     }
     let root = masked(&message[root(message)]);
-    if memchr::memmem::find(&opening, &root).is_some() {
+    if holds(&opening, &root) {
         return opening;
     }
     [whole_words(&opening, LONGEST / 2), " … ".as_bytes(), &root].concat()

@@ -14,6 +14,7 @@ use super::{
     magic::{self, Container},
     reader::Reader,
 };
+use crate::data::BUNDLES;
 
 impl Reader<'_> {
     /// A path that the user named, which may be a link or a pipe.
@@ -44,9 +45,8 @@ impl Reader<'_> {
                 }
             };
             let name = found.path().to_string_lossy();
-            if is_sosreport(&found) {
-                // Known now, this spares reading the configuration that sorts before it.
-                self.layout.observe(&format!("{}/sos_commands/", name.trim_end_matches('/')));
+            for mark in early_marks(&found) {
+                self.layout.observe(&format!("{}/{mark}/", name.trim_end_matches('/')));
             }
             // What a link leads to is either in the folder, and read there, or none of our business.
             if !found.file_type().is_file() {
@@ -88,8 +88,9 @@ impl Reader<'_> {
     }
 }
 
-fn is_sosreport(found: &walkdir::DirEntry) -> bool {
-    // A must-gather has thousands of deeper folders. A sosreport among them is known by its marks, only later.
+fn early_marks(found: &walkdir::DirEntry) -> impl Iterator<Item = &'static String> {
+    // A must-gather has thousands of deeper folders. A bundle among them is known by its marks, only later.
     let is_followed = found.depth() == 0 || found.depth() <= 3 && found.file_type().is_dir();
-    is_followed && found.path().join("sos_commands").symlink_metadata().is_ok_and(|it| it.is_dir())
+    let is_there = |mark: &str| found.path().join(mark).symlink_metadata().is_ok_and(|it| it.is_dir());
+    BUNDLES.early_marks.iter().filter(move |mark| is_followed && is_there(mark))
 }

@@ -1,4 +1,6 @@
-//! Shares a list of like jobs among threads, where it is long enough to repay starting them.
+//! Sharing work and values among threads.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rayon::prelude::*;
 
@@ -13,4 +15,9 @@ pub fn map<T: Send, R: Send>(
         Some(Ok(pool)) => pool.install(|| items.into_par_iter().map(work).collect()),
         _ => items.into_iter().map(work).collect(),
     }
+}
+
+/// A crash costs one unit of work and is reported as a gap, so what it had locked stays in use.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -15,6 +15,8 @@ use super::text::{Parsed, parsed, split_while};
 
 /// In seconds.
 pub const DAY: i64 = 86_400;
+/// Zones are whole quarters of an hour from UTC.
+pub const QUARTER: i64 = 900;
 /// Yearless times count from 1 January of a leap year, so that 29 February fits.
 pub const LEAP_YEAR: i64 = 366 * DAY;
 const MONTH_STARTS: [u32; 13] = [0, 31, 60, 91, 121, 152, 182, 213, 244, 274, 305, 335, 366];

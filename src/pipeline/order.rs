@@ -2,10 +2,10 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
+    sync::{Condvar, Mutex, PoisonError},
 };
 
-use crate::{aggregate::fold::Fold, detect::hits::Searched};
+use crate::{aggregate::fold::Fold, detect::hits::Searched, model::parallel::lock};
 
 /// What even an empty unit counts for, so that there is a bound on their number.
 const LEAST_WEIGHT: usize = 1024;
@@ -32,10 +32,6 @@ struct Queue {
     /// Of the units that are admitted and not yet searched, and the hits that are not yet folded.
     weight: usize,
     reader_waits: bool,
-}
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Order<'a> {

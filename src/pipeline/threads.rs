@@ -11,7 +11,7 @@ use super::{
     backlog::{Backlog, Job},
     budget::Budget,
     options::Options,
-    order::{Order, lock},
+    order::Order,
     worker,
 };
 use crate::{
@@ -23,6 +23,7 @@ use crate::{
         search::Searcher,
     },
     input::layout::container_of,
+    model::parallel::lock,
 };
 
 /// `read` hands over the units.

@@ -30,7 +30,7 @@ pub fn side(stamp: Stamp, bound: i64) -> i64 {
         Clock::Local => stamp.seconds - bound,
         Clock::Yearless => stamp::apart(stamp.seconds, stamp::without_year(bound)),
     };
-    distance.div_euclid(900).clamp(-160, 160)
+    distance.div_euclid(stamp::QUARTER).clamp(-160, 160)
 }
 
 /// Whether the rule has a series for each shape of message, as templates and fallbacks do. Those share a bound.

@@ -4,7 +4,7 @@ use std::{
     any::Any,
     collections::HashMap,
     sync::{
-        Arc, LazyLock, Mutex, PoisonError,
+        Arc, LazyLock, Mutex,
         atomic::{AtomicI64, Ordering::Relaxed},
     },
 };
@@ -19,7 +19,7 @@ use cel::{
 };
 use regex_automata::meta::Regex;
 
-use crate::model::version::Version;
+use crate::model::{parallel::lock, version::Version};
 
 // No author can write these names.
 pub const METER: &str = "@meter";
@@ -141,8 +141,7 @@ fn matches<'b, 'v>(arguments: Vec<CowVal<'b, 'v>>) -> Evaluated<'b, 'v> {
     static COMPILED: LazyLock<Mutex<HashMap<String, Option<Arc<Regex>>>>> = LazyLock::new(Mutex::default);
     let (haystack, source) = (text(&arguments[0])?, text(&arguments[1])?);
     let compile = || Regex::new(source).ok().map(Arc::new);
-    let regex =
-        COMPILED.lock().unwrap_or_else(PoisonError::into_inner).entry(source.into()).or_insert_with(compile).clone();
+    let regex = lock(&COMPILED).entry(source.into()).or_insert_with(compile).clone();
     Ok(CowVal::owned(CelBool::from(regex.ok_or_else(unknown)?.is_match(haystack))))
 }
 

@@ -1,6 +1,6 @@
 //! Documents as CEL's values. Nothing is copied, and each look-up is noted.
 
-use std::sync::{Mutex, OnceLock, PoisonError, atomic::Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, atomic::Ordering::Relaxed};
 
 use cel::{
     ExecutionError,
@@ -20,6 +20,7 @@ use crate::{
     data::OBJECTS,
     model::{
         document::{Node, Value},
+        parallel::lock,
         snapshot::{Filed, Shelf},
     },
 };
@@ -40,18 +41,18 @@ pub struct Trace<'a> {
 impl<'a> Trace<'a> {
     /// Forgets what was read, and from here on notes the fields of this document, or of any.
     pub fn restart(&self, only: Option<&'a Filed>) {
-        *self.only.lock().unwrap_or_else(PoisonError::into_inner) = only;
-        *self.last.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *lock(&self.only) = only;
+        *lock(&self.last) = None;
     }
 
     /// The field that was read last.
     pub fn last(&self) -> Option<Field<'a>> {
-        *self.last.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.last)
     }
 
     fn note(&self, field: Field<'a>) {
-        if self.only.lock().unwrap_or_else(PoisonError::into_inner).is_none_or(|only| std::ptr::eq(only, field.0)) {
-            *self.last.lock().unwrap_or_else(PoisonError::into_inner) = Some(field);
+        if lock(&self.only).is_none_or(|only| std::ptr::eq(only, field.0)) {
+            *lock(&self.last) = Some(field);
         }
     }
 
@@ -82,7 +83,7 @@ impl<'a> Trace<'a> {
     }
 
     fn index<'t>(&'t self, documents: &[&'a Filed], field: &str) -> Box<dyn Val + 't> {
-        let (position, is_new) = self.indexes.lock().unwrap_or_else(PoisonError::into_inner).open(documents, field);
+        let (position, is_new) = lock(&self.indexes).open(documents, field);
         let _ = self.meter.charge(if is_new { documents.len() as i64 } else { 0 });
         self.map(Members::Index(position))
     }
@@ -139,9 +140,7 @@ impl<'t, 'a> Map<'t, 'a> {
                 }
                 Ok(if field.is_empty() { trace.roots(documents) } else { trace.index(documents, field) })
             }
-            Members::Index(position) => {
-                Ok(trace.roots(trace.indexes.lock().unwrap_or_else(PoisonError::into_inner).find(position, key)))
-            }
+            Members::Index(position) => Ok(trace.roots(lock(&trace.indexes).find(position, key))),
             Members::Namespaces(shelf) => {
                 Ok(trace.map(Members::Kinds(shelf, Some(shelf.namespace(key).ok_or_else(absent)?))))
             }

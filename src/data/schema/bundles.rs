@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 #[serde(deny_unknown_fields)]
 pub struct Bundles {
     pub files: Vec<Files>,
+    pub early_marks: Vec<String>,
     pub containers: Vec<String>,
     pub never_pasted: Vec<String>,
     pub previous_runs: Vec<String>,

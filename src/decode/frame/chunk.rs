@@ -13,7 +13,9 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use memchr::{memchr, memmem, memrchr};
+use memchr::{memchr, memrchr};
+
+use crate::model::{lines::without_line_end, text::holds};
 
 /// About how much text a worker gets at a time.
 pub const CHUNK_SIZE: usize = 256 << 10;
@@ -63,7 +65,7 @@ impl Chunk {
             let text = rest?;
             let newline = memrchr(b'\n', text);
             rest = newline.map(|at| &text[..at]);
-            Some(without_return(&text[newline.map_or(0, |at| at + 1)..]))
+            Some(without_line_end(&text[newline.map_or(0, |at| at + 1)..]))
         })
     }
 
@@ -75,7 +77,7 @@ impl Chunk {
             let length = memchr(b'\n', window).or((is_whole && !window.is_empty()).then_some(window.len()))?;
             let line = &window[..length];
             window = window.get(length + 1..).unwrap_or_default();
-            Some(without_return(line))
+            Some(without_line_end(line))
         })
     }
 }
@@ -90,11 +92,6 @@ fn give_back(buffer: Vec<u8>, home: Option<Buffers>) {
     if let Some(Ok(mut home)) = home.as_ref().map(|home| home.lock()) {
         home.push(buffer);
     }
-}
-
-/// The line without the CR of a CRLF.
-pub fn without_return(line: &[u8]) -> &[u8] {
-    line.strip_suffix(b"\r").unwrap_or(line)
 }
 
 /// Cuts one stream into chunks.
@@ -205,8 +202,7 @@ impl<R: Read> Chunker<R> {
         let mut chunk = std::mem::replace(&mut self.next, pooled(&self.buffers));
         if chunk.offset == 0 && chunk.own.start == 0 {
             let head = &chunk.text()[..chunk.length.min(AHEAD)];
-            chunk.is_ansible =
-                ["PLAY [", "TASK ["].iter().any(|banner| memmem::find(head, banner.as_bytes()).is_some());
+            chunk.is_ansible = ["PLAY [", "TASK ["].iter().any(|banner| holds(head, banner));
         }
         (chunk.own.end, chunk.reaches_end) = (cut, self.end.is_some());
 

@@ -1,7 +1,5 @@
 //! Tells what a stream is from its first bytes.
 
-use memchr::memmem;
-
 use super::{
     delivery::{head, old_dump, pasted, prefixes::Prefixes, pretence, rewritten::Rewriting, wrapped::Wrapping},
     sections,
@@ -12,6 +10,7 @@ use crate::{
         quotes,
         rewrite::{ESCAPE, NO_BREAK_SPACE, without_terminal_codes},
     },
+    model::text::holds,
     report::opening::is_own_report,
 };
 
@@ -43,7 +42,7 @@ pub fn format_of_bytes(head: &[u8]) -> Format {
         Format::Binary
     } else if has_bare_returns(head) {
         Format::Rewritten(Rewriting::BareReturns)
-    } else if memmem::find(head, &NO_BREAK_SPACE).is_some() {
+    } else if holds(head, NO_BREAK_SPACE) {
         Format::Rewritten(Rewriting::NoBreakSpaces)
     } else if is_own_report(head) {
         Format::NotALog

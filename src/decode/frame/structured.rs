@@ -19,7 +19,7 @@ use crate::{
         journal,
     },
     input::{meters::Expansion, spool::spool},
-    model::limits::Limits,
+    model::{limits::Limits, text::holds},
 };
 
 /// A format whose messages come with fields, or are not one line each.
@@ -49,7 +49,7 @@ impl Structured {
 
     /// The format of a text that opens so.
     pub fn text(head: &[u8]) -> Option<Self> {
-        if has_line(head, "    MESSAGE=") && memmem::find(head, b" [s=").is_some() {
+        if has_line(head, "    MESSAGE=") && holds(head, b" [s=") {
             Some(Self::JournalVerbose)
         } else if has_line(head, "\t\"__REALTIME_TIMESTAMP\" :") {
             Some(Self::JournalPrettyJson)

@@ -5,12 +5,13 @@
 //! drop its compressed messages without a word. Hashes are not checked: sound files fail them.
 
 use std::{
-    collections::HashMap,
     fs::File,
     io::{self, BufReader, Read},
     os::unix::fs::FileExt,
     rc::Rc,
 };
+
+use foldhash::HashMap;
 
 use super::{entry::JournalEntry, field};
 use crate::{
@@ -30,6 +31,7 @@ const OBJECT_HEADER: u64 = 16;
 const COMPACT: u64 = 16;
 const KNOWN_FLAGS: u64 = 31;
 const LARGEST_ENTRY: u64 = 1 << 20;
+const BLOCK: usize = 64 << 10;
 
 fn number(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
@@ -43,6 +45,8 @@ struct Journal<'a> {
     expansion: &'a Expansion,
     /// Short fields by offset, since most are shared by many entries. Empty if unwanted.
     fields: HashMap<u64, Rc<[u8]>>,
+    /// The offset and the bytes of the furthest part that fields were read from.
+    block: (u64, Vec<u8>),
     damaged: u64,
     /// Why a field was left out, if a limit was why.
     refusal: Option<io::Error>,
@@ -61,8 +65,17 @@ pub fn read(file: &File, emit: Emit, limits: &Limits, expansion: &Expansion) -> 
     let (first, last, promised) = (number(&header[88..96]), number(&header[136..144]), number(&header[152..160]));
     let length = file.metadata()?.len();
     let is_compact = flags & COMPACT != 0;
-    let mut journal =
-        Journal { file, length, is_compact, limits, expansion, fields: HashMap::new(), damaged: 0, refusal: None };
+    let mut journal = Journal {
+        file,
+        length,
+        is_compact,
+        limits,
+        expansion,
+        fields: HashMap::default(),
+        block: (0, Vec::new()),
+        damaged: 0,
+        refusal: None,
+    };
 
     let start = if (208..4096).contains(&first) { first.next_multiple_of(8) } else { 208 };
     let found = journal.walk(start, last, emit)?;
@@ -78,7 +91,7 @@ pub fn read(file: &File, emit: Emit, limits: &Limits, expansion: &Expansion) -> 
 impl Journal<'_> {
     /// Returns how many entries it found. `last` is where the header says that the last object is.
     fn walk(&mut self, mut offset: u64, last: u64, emit: Emit) -> io::Result<u64> {
-        let mut input = BufReader::with_capacity(64 << 10, self.file);
+        let mut input = BufReader::with_capacity(BLOCK, self.file);
         input.seek_relative(offset.cast_signed())?;
         let (mut found, mut is_lost, mut body) = (0, false, Vec::new());
         while offset + OBJECT_HEADER <= self.length {
@@ -140,7 +153,7 @@ impl Journal<'_> {
     fn data(&mut self, offset: u64) -> io::Result<Rc<[u8]>> {
         let corrupt = || damage("corrupt field");
         let mut head = [0; 512];
-        let known = self.file.read_at(&mut head, offset.min(self.length))?;
+        let known = self.read_at(&mut head, offset.min(self.length))?;
         let (compression, size) = (head[1], number(&head[8..16]));
         let start = if self.is_compact { 72 } else { 64 };
         if head[0] != DATA || size < start || size > self.length.saturating_sub(offset) {
@@ -166,6 +179,22 @@ impl Journal<'_> {
             self.fields.insert(offset, data.clone());
         }
         Ok(data)
+    }
+
+    /// New fields follow one another, so one read of the file serves hundreds.
+    fn read_at(&mut self, into: &mut [u8], offset: u64) -> io::Result<usize> {
+        let (start, block) = &mut self.block;
+        if offset >= *start + block.len() as u64 {
+            block.resize(BLOCK, 0);
+            let length = self.file.read_at(block, offset)?;
+            block.truncate(length);
+            *start = offset;
+        }
+        let held = offset.checked_sub(*start).and_then(|at| block.get(at as usize..at as usize + into.len()));
+        match held {
+            Some(mut held) => held.read(into),
+            None => self.file.read_at(into, offset),
+        }
     }
 
     /// A field past the size limit is a core dump or the like, of which the start is enough.

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use memchr::memmem::{self, Finder};
+use memchr::memmem::Finder;
 
 use super::{
     header::{klog, logrus},
@@ -10,7 +10,10 @@ use super::{
 };
 use crate::{
     decode::ansible::marks,
-    model::record::{Record, Wrapper},
+    model::{
+        record::{Record, Wrapper},
+        text::holds,
+    },
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +36,7 @@ pub fn is_long_run(line: &[u8]) -> bool {
     line.len() >= LONG
         && match line {
             // The month comes again with each record.
-            [_, _, _, b' ', _, _, b' ', _, _, b':', rest @ ..] => memmem::find(rest, &line[..4]).is_some(),
+            [_, _, _, b' ', _, _, b' ', _, _, b':', rest @ ..] => holds(rest, &line[..4]),
             [b't', ..] => PANIC.find(line).is_some(),
             _ => false,
         }

@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use memchr::memmem::{self, Finder};
+use memchr::memmem::Finder;
 
 use super::join::{Joined, Next};
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
         record::{Level, Record},
         regex::Regex,
         signal::Signal,
+        text::holds,
     },
 };
 
@@ -102,7 +103,7 @@ pub fn read(head: &Record, window: Option<LineWindow>) -> Option<(Option<Signal>
     let (at, block) = MULTILINE.blocks.iter().enumerate().find(opens)?;
     let joined = window.map(|window| join(at, head, &said, window)).filter(|joined| !joined.lines.is_empty());
     let text = joined.as_ref().map_or(head.message, |joined| &joined.text);
-    let is_proven = block.proof.is_empty() || block.proof.iter().any(|it| memmem::find(text, it.as_bytes()).is_some());
+    let is_proven = block.proof.is_empty() || block.proof.iter().any(|it| holds(text, it));
     is_proven.then_some((block.signal, joined))
 }
 

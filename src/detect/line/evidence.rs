@@ -14,7 +14,7 @@ use crate::{
         line::decoded::Line,
         window::LineWindow,
     },
-    detect::hits::{Hit, Span, part},
+    detect::hits::{Hit, Span},
     model::{
         record::{Record, Wrapper},
         stamp::{self, Clock},
@@ -81,7 +81,7 @@ impl Contexts {
     pub fn keep(&mut self, hit: &mut Hit, window: LineWindow, bytes: &mut Vec<u8>) {
         let Some(matches) = hit.matches.as_ref().filter(|_| hit.has_rules()) else { return };
         // The banner that closes a container's log has that log's last line above it.
-        let is_banner = part(bytes, &hit.text).ends_with(b"====");
+        let is_banner = matches.is_banner;
         let second = if self.by_second { hit.stamp.seconds } else { 0 };
         let kept = self.kept.entry((Arc::as_ptr(matches).addr(), hit.origin, hit.stamp.clock, second)).or_default();
         // The first may turn out to be part of a record above it, and so may any indented line.

@@ -17,8 +17,6 @@ use crate::{
 
 /// No zone is further from UTC, in seconds.
 const WIDEST_ZONE: i64 = 15 * 3600;
-/// Zones differ by whole quarters of an hour.
-const QUARTER: i64 = 900;
 
 /// A record is asked for if it passes every test that is set.
 #[derive(Debug, Default)]
@@ -113,7 +111,7 @@ impl Query {
         match stamp.clock {
             Clock::None => true,
             Clock::Utc => (since..=until).contains(&stamp.seconds),
-            _ if (stamp.seconds - self.given_offset - since).rem_euclid(QUARTER) > until - since => false,
+            _ if (stamp.seconds - self.given_offset - since).rem_euclid(stamp::QUARTER) > until - since => false,
             Clock::Local => (0..=span).contains(&(stamp.seconds - earliest)),
             // A year with no leap day is a day shorter than the one that yearless times count in.
             Clock::Yearless => {

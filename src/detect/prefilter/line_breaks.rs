@@ -1,10 +1,8 @@
 //! One pass that finds the newlines, and the bytes that make a line worth a look: those that may hide an anchor from
 //! the prefilter, and those of an error's header, which may stand in the middle of records that were run together.
 
-use memchr::memmem;
-
 use super::simd::{self, PAIRS, TRAIL_OF_NO_BREAK_SPACE};
-use crate::decode::line::rewrite::NO_BREAK_SPACE;
+use crate::{decode::line::rewrite::NO_BREAK_SPACE, model::text::holds};
 
 /// Replaces `breaks` with the offset of each newline and each such byte, and of a few harmless ones.
 pub fn find(text: &[u8], breaks: &mut Vec<u32>) {
@@ -34,8 +32,7 @@ pub fn states_error(text: &[u8], at: usize) -> bool {
 
 /// Whether a decoded message still holds a quoted escape byte: `#033`, `\u001b[` or `\x1b]`.
 pub fn has_quoted_code(text: &[u8]) -> bool {
-    memchr::memchr2(b'#', b'\\', text).is_some()
-        && ["#033", "1b[", "1b]"].iter().any(|code| memmem::find(text, code.as_bytes()).is_some())
+    memchr::memchr2(b'#', b'\\', text).is_some() && ["#033", "1b[", "1b]"].iter().any(|code| holds(text, code))
 }
 
 fn portable(text: &[u8], from: usize, breaks: &mut Vec<u32>) {

@@ -19,14 +19,11 @@ use super::{
 use crate::{
     catalogue::Catalogue,
     decode::{
-        frame::{
-            chunk::{Chunk, without_return},
-            entries::EntryBatch,
-            truncated_json,
-        },
+        frame::{chunk::Chunk, entries::EntryBatch, truncated_json},
         line::{decoded::Line, triage, wrapper::json},
         window::LineWindow,
     },
+    model::lines::without_line_end,
 };
 
 /// How far up a stream's last message is looked for, and how long it may be.
@@ -75,7 +72,7 @@ impl<'a> Searcher<'a> {
                     rest = &rest[rest.partition_point(|line| (line.end as usize) < hint)..];
                 }
                 let Chosen { number, start, end, is_candidate, is_sample, is_dirty, .. } = rest[0];
-                let raw = without_return(&own[start as usize..end as usize]);
+                let raw = without_line_end(&own[start as usize..end as usize]);
                 let line = if is_dirty || json::may_be_wrapper(raw) { Line::decode(raw) } else { Line::plain(raw) };
                 // The journal writes some messages as arrays of numbers, which hide their anchors.
                 let is_wrapped = line.envelope().is_some();
@@ -116,7 +113,7 @@ impl<'a> Searcher<'a> {
 fn ending(text: &[u8], lines: u64) -> Option<(u64, Vec<u8>)> {
     let upwards = text.strip_suffix(b"\n").unwrap_or(text).rsplit(|&byte| byte == b'\n');
     let mut messages = (0..lines).rev().zip(upwards).take(ENDING_LINES).map(|(number, raw)| {
-        let line = Line::decode(without_return(raw));
+        let line = Line::decode(without_line_end(raw));
         (number, line.parsed().message.trim_ascii().to_vec())
     });
     messages.find(|(_, message)| message.iter().any(u8::is_ascii_alphabetic)).filter(|it| it.1.len() <= LONGEST_ENDING)

@@ -107,17 +107,24 @@ impl Walk<'_, '_, '_> {
         Ok(self.batch.pass(self.source, std::mem::take(&mut self.at))?)
     }
 
-    /// Walks past any space, and past the byte if it comes next.
-    fn next_is(&mut self, wanted: u8) -> bool {
+    /// Walks past any space, and gives the byte after it.
+    fn peek(&mut self) -> Option<u8> {
         loop {
             let rest = &self.source.pending()[self.at..];
             let text = rest.trim_ascii_start();
             let (next, is_within_bounds) = (text.first().copied(), (self.at as u64) < self.batch.limits.document_size);
-            self.at += rest.len() - text.len() + usize::from(next == Some(wanted));
+            self.at += rest.len() - text.len();
             if next.is_some() || !is_within_bounds || !self.source.grow() {
-                return next == Some(wanted);
+                return next;
             }
         }
+    }
+
+    /// Walks past the byte, if it comes next.
+    fn next_is(&mut self, wanted: u8) -> bool {
+        let is_next = self.peek() == Some(wanted);
+        self.at += usize::from(is_next);
+        is_next
     }
 
     fn expect(&mut self, wanted: u8) -> Result<(), Stop> {
@@ -127,7 +134,7 @@ impl Walk<'_, '_, '_> {
 
     /// Walks past one value, and returns where it stands.
     fn value(&mut self) -> Result<std::ops::Range<usize>, Stop> {
-        self.next_is(b' ');
+        self.peek();
         loop {
             let (start, text) = (self.at, &self.source.pending()[self.at..]);
             let mut values = serde_json::Deserializer::from_slice(text).into_iter::<IgnoredAny>();
@@ -135,7 +142,8 @@ impl Walk<'_, '_, '_> {
             let is_decided = parsed
                 .as_ref()
                 .is_some_and(|it| it.as_ref().map_or_else(|error| !error.is_eof(), |_| end < start + text.len()));
-            if if is_decided { end } else { start + text.len() } as u64 > self.batch.limits.document_size {
+            let reach = if is_decided { end } else { start + text.len() };
+            if reach as u64 > self.batch.limits.document_size {
                 return Err(self.batch.limits.too_large("a JSON document").into());
             }
             if !is_decided && self.source.grow() {

@@ -2,10 +2,13 @@
 
 use std::io;
 
-use memchr::{memchr, memmem};
+use memchr::memchr;
 
 use super::{batch::Batch, source::Source};
-use crate::{decode::ansible::marks, model::record::Record};
+use crate::{
+    decode::ansible::marks,
+    model::{record::Record, text::holds},
+};
 
 /// Enough of a line to tell what it is.
 const TELLING: usize = 64 << 10;
@@ -43,7 +46,7 @@ pub fn skip(quoting: Quoting, source: &mut Source, batch: &mut Batch) -> io::Res
 /// Whether the text opens with an event of the audit log.
 pub fn is_audit_record(text: &[u8]) -> bool {
     let head = &text[..memchr(b'\n', text).unwrap_or(text.len()).min(200)];
-    head.starts_with(b"{\"kind\":\"Event\"") && memmem::find(head, b"\"apiVersion\":\"audit.k8s.io/").is_some()
+    head.starts_with(b"{\"kind\":\"Event\"") && holds(head, b"\"apiVersion\":\"audit.k8s.io/")
 }
 
 /// Whether a program printed the line. No line of a script or a page has a time, a header or a bare `Error:`.
