@@ -1,6 +1,6 @@
 //! What a host's bundle says of its logs. Each rule that silences has a twin that alarms.
 
-use dejabug::report::State::{Past, Unknown};
+use dejabug::report::{State::{Past, Unknown}, Verdict::Inconclusive};
 
 use crate::{
     cluster::{self, File, sosreport},
@@ -23,15 +23,16 @@ fn a_line_with_no_time_is_past_once_its_log_has_gone_on() {
 
 #[test]
 fn a_unit_that_failed_in_a_log_with_no_times_is_judged_by_the_list_of_failed_units() {
-    let alarms = |row: &str| {
-        let log = "Job for gadget.service failed because the control process exited with error code.\n";
+    let alarms = |row: &str, times| {
+        let log = "Job for gadget.service failed because the control process exited with error code.\n".repeat(times);
         let list =
             ("sos_commands/systemd/systemctl_list-units_--failed".into(), format!("{row}1 loaded units listed.\n"));
-        let files: Vec<File> = sosreport("var/log/apt/term.log", log.into()).into_iter().chain([list]).collect();
+        let files: Vec<File> = sosreport("var/log/apt/term.log", log).into_iter().chain([list]).collect();
         finding(&cluster::scan(&BUILTIN, &files), "outcome/unit-failed").alarm
     };
-    assert!(!alarms("other.service loaded failed failed Other\n"));
-    assert!(alarms("gadget.service loaded failed failed Gadget\n"));
+    assert!(!alarms("other.service loaded failed failed Other\n", 1));
+    assert!(alarms("other.service loaded failed failed Other\n", 5), "it restarts in a loop");
+    assert!(alarms("gadget.service loaded failed failed Gadget\n", 1));
 }
 
 #[test]
@@ -67,6 +68,7 @@ fn the_end_of_a_dispensable_program_is_a_warning_unless_it_was_pasted() {
     assert_eq!([alarms(failed("kdump")), alarms(failed("gadget"))], [0, 1]);
     assert_eq!(["modprobe", "gadget"].map(|name| alarms(format!("{name}: FATAL: no sprocket\n"))), [0, 1]);
     assert_eq!(scan(&BUILTIN, failed("kdump")).alarms().count(), 1);
+    assert_eq!(cluster::scan(&BUILTIN, &sosreport("var/log/messages", failed("kdump"))).verdict, Inconclusive);
 }
 
 #[test]
@@ -91,4 +93,6 @@ fn an_error_that_came_only_while_the_collector_ran_is_a_warning() {
     assert!(alarms("gadgetctl", &[59, 61]), "it began before");
     assert!(alarms("gadgetctl", &[61, 62, 63]), "it keeps coming");
     assert!(alarms("kernel", &[61]));
+    let critical = catalogue(&[("a/jam", &pattern("severity = 'critical'", JAM))]);
+    assert!(finding(&cluster::scan(&critical, &sosreport("var/log/messages", at(61, "n1", JAM))), "a/jam").alarm);
 }

@@ -97,6 +97,19 @@ fn a_controllers_event_that_has_ceased_in_a_well_cluster_is_a_warning() {
 }
 
 #[test]
+fn a_controller_that_has_failed_for_long_may_wait_a_quarter_of_an_hour_to_try_again() {
+    let faults = catalogue(&[("a/jam", &pattern("", JAM))]);
+    let alarms = |first, last| {
+        let (path, text) = cluster::event("web", last, JAM);
+        let counted = format!("\"count\": 17, \"firstTimestamp\": \"{}Z\", \"type\"", time(first));
+        let event = (path, text.replace("\"Pod\"", "\"ReplicaSet\"").replace("\"type\"", &counted));
+        finding(&gather(&faults, &[event, running("web-0", true, 0)]), "a/jam").alarm
+    };
+    assert_eq!([alarms(0, 53), alarms(0, 46)], [true, true]);
+    assert_eq!([alarms(52, 53), alarms(0, 40)], [false, false]);
+}
+
+#[test]
 fn the_events_of_a_pod_that_is_gone_are_history() {
     let faults = catalogue(&[("a/jam", &pattern("", JAM))]);
     let alarms =

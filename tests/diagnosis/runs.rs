@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use dejabug::{
     Catalogue,
-    report::State::{self, Active, Past},
+    report::{State::{self, Active, Past}, Verdict::{self, Alarm, Inconclusive}},
 };
 
 use crate::{
@@ -40,20 +40,47 @@ fn a_good_run_of_the_same_play_clears_a_task_that_is_gone() {
     assert_eq!(state_after("all", run(5, "all", "n1", None)), Active, "many playbooks have such a play");
 }
 
-#[test]
-fn a_failure_is_history_a_day_later_if_its_host_has_had_a_good_run() {
-    assert_eq!(state_after("Set up", run(1500, "Tear down", "n1", None)), Past);
-    assert_eq!(state_after("Set up", run(1400, "Tear down", "n1", None)), Active);
-    assert_eq!(state_after("Set up", run(1500, "Tear down", "n2", None)), Active);
-    assert_eq!(state_after("Set up", run(1500, "Tear down", "n1", Some(STALL))), Active);
+/// The verdict on a failure on `n1` and what follows it, with the reason for its state.
+fn outcome_after(play: &str, later: String) -> (Verdict, String) {
+    let report = scan(&FAULTS, run(1, play, "n1", Some(JAM)) + &later);
+    let jam = finding(&report, "a/jam");
+    assert_ne!(jam.state, Past);
+    (if jam.alarm { Alarm } else { report.verdict }, jam.instances[0].state_reason.clone())
+}
+
+#[track_caller]
+fn assert_left_behind(play: &str, later: String, fate: &str) {
+    let (verdict, reason) = outcome_after(play, later);
+    assert!(verdict == Inconclusive && reason.contains(fate), "{verdict:?}: {reason}");
 }
 
 #[test]
-fn a_day_later_the_same_play_will_do_on_any_host() {
-    assert_eq!(state_after("all", run(1500, "all", "n2", None)), Past);
+fn a_failure_is_a_warning_a_day_later_if_its_host_passes_other_plays() {
+    assert_left_behind("Set up", run(1500, "Tear down", "n1", None), "n1 has only passed other plays");
+    assert_eq!(state_after("Set up", run(1400, "Tear down", "n1", None)), Active);
+    assert_eq!(state_after("Set up", run(1500, "Tear down", "n2", None)), Active);
+    assert_eq!(state_after("Set up", run(1500, "Tear down", "n1", Some(STALL))), Active);
+    let relapse = run(5, "Tear down", "n1", None) + &run(1500, "Set up", "n1", Some(STALL));
+    assert_eq!(state_after("Set up", relapse), Active);
+}
+
+#[test]
+fn a_play_that_goes_well_on_other_hosts_a_day_later_leaves_a_warning_that_names_the_host() {
+    let elsewhere = || run(1500, "all", "n2", None);
+    assert_left_behind("all", elsewhere(), "n1 was never tried again");
+    assert_left_behind("all", run(5, "all", "n1", Some(JAM)).replace("step 5", "step 1") + &elsewhere(), "n1");
+    let (_, reason) = outcome_after("all", run(5, "all", "n1", Some(STALL)) + &elsewhere());
+    assert!(reason.contains("the last run on n1 failed too"), "{reason}");
     assert_eq!(state_after("all", run(1400, "all", "n2", None)), Active);
     assert_eq!(state_after("all", run(1500, "all", "n2", Some(STALL))), Active);
-    assert_eq!(state_after("all", run(1500, "all", "n2", None) + &run(1501, "all", "n1", Some(JAM))), Active);
+    let again = run(1501, "all", "n1", Some(JAM)).replace("step 1501", "step 1");
+    assert_eq!(outcome_after("all", elsewhere() + &again).0, Alarm);
+}
+
+#[test]
+fn a_week_later_any_good_run_makes_it_a_warning() {
+    assert_left_behind("Set up", run(11_000, "Tear down", "n2", None), "n1 was never tried again");
+    assert_eq!(state_after("Set up", run(11_000, "Tear down", "n2", Some(STALL))), Active);
 }
 
 #[test]
@@ -71,12 +98,6 @@ fn in_a_log_path_the_banners_that_cowsay_drew_go_with_the_results_below() {
     assert_eq!(drawn(failed.clone()).evidence[0].task.as_deref(), Some("step 1"));
     assert_eq!(drawn(failed.clone() + &run(5, "Set up", "n1", None)).state, Past);
     assert_eq!(drawn(failed + &run(5, "Tear down", "n1", None)).state, Active);
-}
-
-#[test]
-fn a_week_later_a_good_run_on_any_host_will_do() {
-    assert_eq!(state_after("Set up", run(11_000, "Tear down", "n2", None)), Past);
-    assert_eq!(state_after("Set up", run(11_000, "Tear down", "n2", Some(STALL))), Active);
 }
 
 #[test]
@@ -147,7 +168,7 @@ fn a_task_that_a_good_run_skips_ignores_or_renames_is_mended() {
 }
 
 #[test]
-fn a_run_that_reached_no_host_is_history_once_its_play_has_gone_well() {
+fn a_run_that_reached_no_host_is_a_warning_once_its_play_has_gone_well() {
     let row =
         |host: &str, unreachable: u8| format!("{host} : ok=0 changed=0 unreachable={unreachable} failed=0 rescued=0\n");
     let run = |play: &str, lost: Option<&str>, reached: Option<&str>| {
@@ -158,7 +179,7 @@ fn a_run_that_reached_no_host_is_history_once_its_play_has_gone_well() {
     };
     let state = |log: String| finding(&scan(&FAULTS, log), "a/jam").state;
     let false_start = || run("vpn", Some("me@n0"), None);
-    assert_eq!(state(false_start() + &run("vpn", None, Some("me@n1"))), Past);
+    assert_eq!(scan(&FAULTS, false_start() + &run("vpn", None, Some("me@n1"))).verdict, Inconclusive);
     assert_eq!(state(false_start() + &run("web", None, Some("me@n1"))), Active);
     assert_eq!(state(false_start() + &run("vpn", Some("me@n0"), Some("me@n1"))), Active);
     assert_eq!(state(run("vpn", Some("n0"), Some("n1")) + &run("vpn", None, Some("n1"))), Active, "n0 was left out");
@@ -181,5 +202,6 @@ fn a_host_that_could_not_be_reached_is_back_once_it_answers_a_later_command() {
     assert!(!alarms(command(2, "n1 | SUCCESS => {}")));
     assert!(!alarms(run(2, "Tear down", "n1", None)));
     assert!(alarms(command(2, "n2 | SUCCESS => {}")));
+    assert!(alarms(run(2, "Tear down", "n1", None).replace("[n1]", "[n1 -> localhost]")), "it ran elsewhere");
     assert!(alarms(command(2, "n1 | SUCCESS => {}") + &lost(3)));
 }

@@ -10,8 +10,8 @@ pub struct Attempt {
     pub outcome: TaskResult,
     /// The patterns seen so far, so that a result that is printed again counts once.
     pub seen: Vec<PatternId>,
-    /// For a failure: a later run, of whatever playbook, went well on its host.
-    pub has_good_sequel: bool,
+    /// For a failure: whether the last of its host's later runs, of whatever playbook, went well. None if it had none.
+    pub is_last_sequel_good: Option<bool>,
     /// For a failure: its play later went well, on whatever host.
     pub has_good_replay: bool,
     /// For a failure: its run reached no host at all, as when the inventory is wrong.

@@ -57,7 +57,7 @@ impl Run {
             task: self.task.clone(),
             outcome,
             seen: Vec::new(),
-            has_good_sequel: false,
+            is_last_sequel_good: None,
             has_good_replay: false,
             is_false_start: false,
             play: self.play,

@@ -51,9 +51,12 @@ impl Runs {
                 run.play = if run.is_open { run.play } else { self.marks };
                 run.begin(name);
             }
-            Mark::Result { host, status, is_ad_hoc } => {
+            Mark::Result { host, status, is_ad_hoc, is_delegated } => {
                 if *is_ad_hoc {
                     run.begin("");
+                }
+                if *status == Status::Ok && !is_delegated {
+                    self.sequels.note_answer(run, host, *is_ad_hoc, attempts);
                 }
                 return self.result(host, *status, *is_ad_hoc, attempts);
             }
@@ -64,7 +67,7 @@ impl Runs {
                 self.sequels.before_recap(run, host, failed == 0, attempts);
                 let (unseen, lacks_recap) = run.recap(host, failed, *rescued, attempts);
                 self.is_cut_short |= lacks_recap;
-                self.sequels.after_recap(host, failed == 0, attempts);
+                self.sequels.after_recap(run, host, failed == 0, attempts);
                 return unseen;
             }
             Mark::Summary { host, task }
@@ -117,7 +120,7 @@ impl Runs {
         run.has_reached_host |= status != Status::Unreachable;
         self.sequels.note_result(run, host, status == Status::Ok, attempts);
         if status == Status::Ok {
-            self.sequels.note_pass(run, host, is_ad_hoc, attempts);
+            self.sequels.note_pass(run, host, attempts);
         }
         if matches!(status, Status::Ok | Status::Skipped) {
             return None;

@@ -58,22 +58,23 @@ impl Sequels {
         }
     }
 
-    /// Clears the earlier failures of the task that has passed, and those to reach its host.
-    pub fn note_pass(&mut self, run: &Run, host: &str, is_ad_hoc: bool, attempts: &mut [Attempt]) {
-        let mut cleared = Vec::new();
+    /// Clears the failures of earlier runs to reach the host.
+    pub fn note_answer(&mut self, run: &Run, host: &str, is_ad_hoc: bool, attempts: &mut [Attempt]) {
         if let Some(failures) = self.unreached.get_mut(host) {
             let earlier = failures.partition_point(|&it| is_ad_hoc || attempts[it as usize].play < run.first_play);
-            cleared.extend(failures.drain(..earlier));
+            failures.drain(..earlier).for_each(|failure| attempts[failure as usize].pass_later());
         }
+    }
+
+    /// Clears the earlier failures of the task that has passed.
+    pub fn note_pass(&mut self, run: &Run, host: &str, attempts: &mut [Attempt]) {
         if !self.by_task.is_empty()
             && !run.task.is_empty()
             && let Some(failures) = self.by_task.get_mut(&task_key(run, host))
         {
             // Within one play, a task of the same name is another task.
-            cleared.extend(failures.extract_if(.., |failure| attempts[*failure as usize].play != run.play));
-        }
-        for failure in cleared {
-            attempts[failure as usize].pass_later();
+            let cleared: Vec<u32> = failures.extract_if(.., |it| attempts[*it as usize].play != run.play).collect();
+            cleared.into_iter().for_each(|failure| attempts[failure as usize].pass_later());
         }
     }
 
@@ -92,10 +93,12 @@ impl Sequels {
     }
 
     /// Once the row is settled: a good run clears the failures of the plays that it went through again.
-    pub fn after_recap(&mut self, host: &str, is_good: bool, attempts: &mut [Attempt]) {
+    pub fn after_recap(&mut self, run: &Run, host: &str, is_good: bool, attempts: &mut [Attempt]) {
         for setback in self.by_host.get_mut(host).into_iter().flatten().rev().take(1000) {
             let attempt = &mut attempts[setback.failure as usize];
-            attempt.has_good_sequel |= is_good;
+            if attempt.play < run.first_play {
+                attempt.is_last_sequel_good = Some(is_good);
+            }
             if std::mem::take(&mut setback.is_replayed) && is_good {
                 attempt.pass_later();
             }

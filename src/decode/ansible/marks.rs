@@ -28,6 +28,8 @@ pub enum Mark {
         host: String,
         status: Status,
         is_ad_hoc: bool,
+        /// The task ran on another host in its stead.
+        is_delegated: bool,
     },
     Ignoring,
     /// What follows, up to the next mark, is said again in the task's result.
@@ -146,7 +148,7 @@ fn result(line: &[u8]) -> Parsed<'_, Mark> {
     // After the host may come ` -> delegate`.
     let host = (take_till1(|byte| byte == b']' || byte == b' '), take_till(|byte| byte == b']'), tag("]"));
     // People hide a name as `[redacted]`, within Ansible's own brackets.
-    let (rest, (status, (), _, _, (host, ..), _)) =
+    let (rest, (status, (), _, _, (host, delegate, _), _)) =
         (status, counter, tag("["), opt(tag("[")), host, opt(tag("]"))).parse(line)?;
     let is_unreachable = rest.starts_with(b": UNREACHABLE!");
     // Go programs print lists after `failed:` too.
@@ -155,7 +157,7 @@ fn result(line: &[u8]) -> Parsed<'_, Mark> {
         return Err(nom::Err::Error(()));
     }
     let status = if is_unreachable { Status::Unreachable } else { status };
-    Ok((rest, Mark::Result { host: text(host), status, is_ad_hoc: false }))
+    Ok((rest, Mark::Result { host: text(host), status, is_ad_hoc: false, is_delegated: delegate.starts_with(b" -> ") }))
 }
 
 /// The `3/12 ` that the `counter_enabled` callback puts before a name.
@@ -184,7 +186,7 @@ fn after_host(line: &[u8]) -> Parsed<'_, Mark> {
             value(Status::Unreachable, tag("UNREACHABLE!")),
         ))
         .parse(rest)?;
-        return Ok((rest, Mark::Result { host: text(host), status, is_ad_hoc: true }));
+        return Ok((rest, Mark::Result { host: text(host), status, is_ad_hoc: true, is_delegated: false }));
     }
     let total = |name| preceded((space1, tag(name)), number);
     let rescued = opt((opt(total("skipped=")), total("rescued=")));

@@ -9,13 +9,13 @@ use crate::{
 /// A prompt or a heading does not make a paste unknown; more than one line in so many does.
 const STRAY_LINES: u64 = 4;
 
-/// A possible bug is never clean. A paste was picked out because something is wrong, which may also be a warning, a
-/// line of unknown form, or a part that it does not show.
+/// A possible bug is never clean, nor is a failure that was excused. A paste was picked out
+/// because something is wrong, which may also be a warning, a line of unknown form, or a part that it does not show.
 pub fn suffice(case: &Case, drafts: &[DraftFinding]) -> bool {
     let is_paste = case.tally.is_paste;
     let may_be_it = |it: &Instance| {
         let is_weak = it.assessment.confidence == Confidence::Possible || is_paste && it.severity == Severity::Warning;
-        is_weak && it.kind != Kind::Noise && it.state != State::Past
+        (is_weak || it.is_excused) && it.kind != Kind::Noise && it.state != State::Past
     };
     let mut instances = drafts.iter().filter(|draft| draft.suppressed_by.is_none()).flat_map(|draft| &draft.instances);
     let lines: u64 = case.tally.streams.iter().map(|stream| stream.lines).sum();

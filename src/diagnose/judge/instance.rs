@@ -22,6 +22,8 @@ pub struct Instance<'a> {
     pub severity: Severity,
     /// The status shows its source to be well, and healthy clusters log the same.
     pub is_routine: bool,
+    /// It was made a warning, though nothing shows that it is over.
+    pub is_excused: bool,
     pub is_alarm: bool,
     /// The pattern that explains it.
     pub cause: Option<PatternId>,

@@ -9,6 +9,7 @@ pub mod exposure;
 pub mod grounds;
 pub mod group;
 pub mod instance;
+mod lapse;
 pub mod programs;
 pub mod risks;
 pub mod silence;

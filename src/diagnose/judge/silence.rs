@@ -22,6 +22,8 @@ pub const QUIET: i64 = 600;
 const BURST: i64 = 60;
 /// Clients try again sooner than this, unless they have shown a longer back-off.
 const RETRY: i64 = 120;
+/// A controller waits no longer than this before it tries again.
+const LONGEST_BACK_OFF: i64 = 1000;
 /// A cluster keeps its events for so long, so they show a longer pause only if it was switched off.
 const EVENTS_KEPT: i64 = 3 * 3600;
 
@@ -48,7 +50,8 @@ impl<'a> Logged<'a> {
         let latest = if let [only] = series { only } else { series.iter().max_by_key(order).unwrap_or(&series[0]) };
         let is_fatal = pattern.is_some_and(|pattern| pattern.fatal) || latest.tallied.is_fatal;
         let subject = named_pod(case, pattern, latest).unwrap_or_else(|| latest.place().clone());
-        Self { case, pattern, latest, subject, long_enough: usual_interval(series) * 3 / 2, is_fatal }
+        let long_enough = (usual_interval(series) * 3 / 2).max(back_off(latest));
+        Self { case, pattern, latest, subject, long_enough, is_fatal }
     }
 
     /// The program that stopped, where the message is another's report of it.
@@ -99,7 +102,9 @@ impl<'a> Logged<'a> {
     /// For a line with no time in a host's bundle, such as a command's output that a program copied into its log.
     pub fn by_surroundings(&self) -> Option<Judgement> {
         let (case, file) = (self.case, self.case.file_of(self.latest));
-        if let Some(judgement) = self.by_failed_units(i64::MAX) {
+        // With no times, only the lines below show that a unit has stopped restarting.
+        let has_ceased = self.latest.tallied.first.line == self.latest.tallied.last.line || self.is_overdue_by_lines();
+        if let Some(judgement) = self.by_failed_units(if has_ceased { i64::MAX } else { 0 }) {
             return Some(judgement);
         }
         case.tally.layout.bundle(self.latest.path).filter(|(_, kind)| kind.of_host)?;
@@ -251,6 +256,13 @@ fn usual_interval(series: &[&PlacedSeries]) -> i64 {
     let mut pauses: Vec<i64> = pauses.filter(|pause| (BURST..longest).contains(pause)).collect();
     pauses.sort_unstable();
     pauses.get(pauses.len().saturating_sub(1) / 2).copied().unwrap_or(0)
+}
+
+/// How long a controller may wait before it repeats an event that gives only a count. The kubelet waits less.
+fn back_off(placed: &PlacedSeries) -> i64 {
+    let is_controllers = placed.tallied.began.is_some() && placed.place().pod.is_empty() && placed.place().host.is_empty();
+    let lasted = placed.first.zip(placed.last).filter(|_| is_controllers).map_or(0, |(first, last)| last - first);
+    lasted.min(LONGEST_BACK_OFF)
 }
 
 /// A length of time in round words.

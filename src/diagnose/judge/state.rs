@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::silence::{Judgement, Logged, QUIET, span};
+use super::{lapse, silence::{Judgement, Logged, QUIET}};
 use crate::{
     aggregate::ansible::attempt::TaskResult,
     catalogue::language::pattern::Block,
-    model::{id::PatternId, stamp::DAY},
+    model::id::PatternId,
     report::State,
     resolve::{case::Case, series::PlacedSeries, sources::Writer},
 };
@@ -23,6 +23,7 @@ pub fn judge(case: &Case, pattern: Option<PatternId>, series: &[&PlacedSeries]) 
         };
         match as_history(case, placed)
             .or_else(|| as_earlier_run(case, placed))
+            .or_else(|| lapse::reason(case, placed).map(|reason| (State::Unknown, reason)))
             .or_else(|| settled(placed).map(|(state, reason)| (state, reason.into())))
         {
             Some(judgement) => judgements.push(judgement),
@@ -45,25 +46,12 @@ fn as_history(case: &Case, placed: &PlacedSeries) -> Option<Judgement> {
     Some((State::Past, format!("the run succeeded later ({}:{})", success.path, success.tallied.last.line)))
 }
 
-/// The state of what a later Ansible run of the same log supersedes.
+/// The state of an error outside any task, which a later Ansible run of the same log supersedes.
 fn as_earlier_run(case: &Case, placed: &PlacedSeries) -> Option<Judgement> {
-    let (file, last) = (case.file_of(placed), &placed.tallied.last);
-    let starts = &file.stream.run_starts;
-    let is_before_good_run = last.line < starts.last_good();
-    let Some(attempt) = placed.attempt else {
-        let is_ansibles = starts.is_own_log || last.text.starts_with(b"ERROR! ");
-        let reason = || format!("a later run went well ({}:{})", placed.path, starts.last_good());
-        return (is_ansibles && is_before_good_run).then(|| (State::Past, reason()));
-    };
-    if attempt.is_false_start && attempt.has_good_replay && attempt.outcome == TaskResult::EndedRun {
-        return Some((State::Past, "its run reached no host, and the play later went well on others".into()));
-    }
-    let age = file.end? - placed.last?;
-    // By then, a host that has not run again has more likely been given up or renamed than left broken.
-    let is_given_up = age > DAY && attempt.has_good_replay || age > 7 * DAY && is_before_good_run;
-    let is_history = age > DAY && attempt.has_good_sequel || is_given_up;
-    (is_history && matches!(attempt.outcome, TaskResult::Failed | TaskResult::EndedRun))
-        .then(|| (State::Past, format!("the log goes on for {}, and a later run went well", span(age))))
+    let (starts, last) = (&case.file_of(placed).stream.run_starts, &placed.tallied.last);
+    let is_ansibles = starts.is_own_log || last.text.starts_with(b"ERROR! ");
+    (placed.attempt.is_none() && is_ansibles && last.line < starts.last_good())
+        .then(|| (State::Past, format!("a later run went well ({}:{})", placed.path, starts.last_good())))
 }
 
 /// The state where it does not depend on time.

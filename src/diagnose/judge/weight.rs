@@ -1,6 +1,6 @@
 //! How much one instance weighs: its state, and whether that makes it graver or slighter than its pattern.
 
-use super::{confidence::Assessment, instance::Instance, programs, silence, standing::Standing, state};
+use super::{confidence::Assessment, instance::Instance, lapse, programs, silence, standing::Standing, state};
 use crate::{
     catalogue::language::pattern::Pattern,
     model::id::PatternId,
@@ -31,10 +31,17 @@ pub fn judge<'a>(
         pattern.routine && overdue.is_none() && !standing.is_faulty(series[0].place()) && is_vouched_for(case, &series);
     let is_dispensable =
         !case.tally.is_paste && series[0].attempt.is_none() && programs::is_dispensable_stop(pattern, series[0]);
+    let is_left = |&placed: &&PlacedSeries| {
+        lapse::reason(case, placed).is_some() || state::judge(case, Some(position), &[placed]).0 == State::Past
+    };
+    let has_lapsed = state == State::Unknown
+        && series.iter().any(|placed| lapse::reason(case, placed).is_some())
+        && series.iter().all(is_left);
+    let is_excused = is_dispensable || has_lapsed;
     let (kind, severity) = match overdue {
         Some(_) if pattern.kind == Kind::Noise => (Kind::Fault, Severity::Error),
         Some(_) => (pattern.kind, pattern.severity.max(Severity::Error)),
-        None if is_routine || is_dispensable => (pattern.kind, pattern.severity.min(Severity::Warning)),
+        None if is_routine || is_excused => (pattern.kind, pattern.severity.min(Severity::Warning)),
         None => (pattern.kind, pattern.severity),
     };
     if let Some(bound) = overdue {
@@ -44,6 +51,8 @@ pub fn judge<'a>(
         );
     } else if is_dispensable && state != State::Past {
         state_reason += "; only a warning, since this program fails on many sound hosts";
+    } else if has_lapsed {
+        state_reason += "; only a warning, since it was left behind";
     } else if severity != pattern.severity && state != State::Past {
         state_reason += "; only a warning, since the status shows its source to be well";
     }
@@ -56,6 +65,7 @@ pub fn judge<'a>(
         kind,
         severity,
         is_routine,
+        is_excused,
         is_alarm: false,
         cause: None,
         is_bare_stop: false,

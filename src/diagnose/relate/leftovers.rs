@@ -92,6 +92,7 @@ fn is_collectors(case: &Case, pattern: &Pattern, instance: &Instance) -> bool {
     };
     !pattern.outcome
         && pattern.kind == Kind::Fault
+        && instance.severity < Severity::Critical
         && instance.distinct.count <= STRAY
         && instance
             .series

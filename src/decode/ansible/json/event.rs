@@ -60,7 +60,7 @@ impl<'a> Event<'a> {
         };
         let members = result.map_or("{}", RawValue::get).lines().map(str::trim).collect::<String>();
         Self {
-            mark: Some(Mark::Result { host: host.into(), status, is_ad_hoc: false }),
+            mark: Some(Mark::Result { host: host.into(), status, is_ad_hoc: false, is_delegated: false }),
             stamp: stamp::iso(time.as_bytes()).map(|(_, stamp)| stamp).unwrap_or_default(),
             result,
             message: format!("{opening} => {members}"),
