@@ -27,6 +27,9 @@ use crate::{
 /// So many findings repay a thread.
 const FINDINGS_EACH: usize = 16;
 
+/// Each file may bring one of its own, such as its year.
+const MOST_ASSUMPTIONS: usize = 20;
+
 /// The report on a case.
 pub fn diagnose(case: &Case, settings: &Settings) -> Report {
     diagnose_noting(case, settings, None)
@@ -41,7 +44,10 @@ pub fn diagnose_with_series(case: &Case, settings: &Settings) -> (Report, Vec<bo
 fn diagnose_noting(case: &Case, settings: &Settings, reported: Option<&mut [bool]>) -> Report {
     let (catalogue, tally) = (case.catalogue, case.tally);
     let facts = Facts::new(case);
-    let mut assumptions: Vec<String> = case.assumptions.iter().take(20).cloned().collect();
+    let mut assumptions: Vec<String> = case.assumptions.iter().take(MOST_ASSUMPTIONS).cloned().collect();
+    if let further @ 1.. = case.assumptions.len() - assumptions.len() {
+        assumptions.push(format!("Further assumptions, which are not listed: {further}"));
+    }
 
     let mut claimed = ClaimedRecords::default();
     let mut drafts = group::drafts(case, &facts, settings, &mut claimed, |pattern, _, _| !pattern.fallback);

@@ -1,4 +1,4 @@
-//! Lengths of time as patterns write them.
+//! Lengths of time as patterns write them and as reports word them.
 
 use std::fmt;
 
@@ -41,5 +41,16 @@ impl From<Duration> for String {
 impl fmt::Display for Duration {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}{}", self.count, self.unit.0)
+    }
+}
+
+/// A length of time in round words.
+pub fn span(seconds: i64) -> String {
+    match seconds / 60 {
+        _ if seconds == 1 => "1 second".into(),
+        ..2 => format!("{seconds} seconds"),
+        minutes @ ..120 => format!("{minutes} minutes"),
+        minutes @ ..2880 => format!("{} hours", minutes / 60),
+        minutes => format!("{} days", minutes / 1440),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::series::PlacedSeries;
+use super::series::{End, PlacedSeries};
 use crate::{
     catalogue::{Catalogue, Purpose},
     data::schema::facts::FactRule,
@@ -12,7 +12,7 @@ use crate::{
 pub fn remove(catalogue: &Catalogue, series: &mut Vec<PlacedSeries>) -> Option<String> {
     let is_aside = |placed: &&PlacedSeries| is_one(catalogue, placed);
     let record = |placed: &PlacedSeries| (placed.tallied.stream, placed.tallied.last.line);
-    let words = &series.iter().find(is_aside)?.samples[0].0.text;
+    let words = &series.iter().find(is_aside)?.sample(End::First).text;
     let asides: HashSet<_> = series.iter().filter(is_aside).map(record).collect();
     series.retain(|placed| !asides.contains(&record(placed)) || is_aside(&placed));
     let (count, words) = (asides.len(), String::from_utf8_lossy(words));

@@ -1,36 +1,31 @@
 //! The tally with its late questions settled: which files count, whose they are, and when things happened.
 
-use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
-    ops::RangeInclusive,
-};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{
     Settings, asides,
-    bundle::{self, Bundle},
+    bundle::Bundle,
     cluster::Cluster,
+    collection,
     files::{self, File},
-    hosts::{Host, Hosts},
-    index::{ANY_TIME, Index, Key},
+    filing,
+    hosts::Hosts,
+    index::{Index, Key},
     series::PlacedSeries,
     sources::{self, Source, SourceActivity},
 };
 use crate::{
     aggregate::tally::{Activity, Series, Tally},
-    catalogue::{Catalogue, Purpose, language::pattern::Block},
-    data::{FACTS, schema::facts::FactRule},
+    catalogue::{Catalogue, Purpose},
+    data::schema::facts::FactRule,
     input::layout::last_name,
     model::{
         glob,
-        id::{RuleId, StreamId},
         place::{Place, short_name},
         stamp::Clock,
     },
     report::Kind,
 };
-
-/// How many series to either side of a line are asked for its time.
-const NEIGHBOURS: usize = 200;
 
 /// All that the diagnosis may ask. Each answer covers every file of the case.
 pub struct Case<'a> {
@@ -50,13 +45,13 @@ pub struct Case<'a> {
     /// When it was collected, or else where its logs and objects end.
     end: Option<i64>,
     /// The positions in `series` of further evidence and of recoveries.
-    evidence: Index<Key, usize>,
+    pub(super) evidence: Index<Key, usize>,
 }
 
 impl<'a> Case<'a> {
     /// Settles the tally.
     pub fn new(catalogue: &'a Catalogue, settings: &'a Settings, tally: &'a Tally) -> Self {
-        let bundles = bundle::read_all(tally);
+        let bundles = collection::read_all(tally);
         let cluster = Cluster::new(tally.health.iter().map(|(_, health)| health));
         let files = files::settle(tally, &bundles, &cluster, settings);
         let mut hosts = hosts_of(tally, &files, &cluster);
@@ -85,23 +80,8 @@ impl<'a> Case<'a> {
         assumptions.extend(asides::remove(catalogue, &mut series));
         mark_last_trouble(catalogue, &mut series);
 
-        let evidence = Index::default();
-        let mut case = Self {
-            catalogue,
-            settings,
-            tally,
-            bundles,
-            cluster,
-            hosts,
-            files,
-            series,
-            sources,
-            assumptions,
-            end,
-            evidence,
-        };
-        case.evidence = case.index_evidence();
-        case
+        let evidence = filing::index(catalogue, &series);
+        Self { catalogue, settings, tally, bundles, cluster, hosts, files, series, sources, assumptions, end, evidence }
     }
 
     /// The time that the series is judged against: its bundle's collection, or else the end of the case.
@@ -120,99 +100,11 @@ impl<'a> Case<'a> {
         self.files[placed.tallied.stream].as_ref().expect("only files that count have their series placed")
     }
 
-    /// The rule's series in a period, on any host or on one that may be this.
-    pub fn occurrences(
-        &self,
-        rule: RuleId,
-        host: Option<Host>,
-        during: RangeInclusive<i64>,
-    ) -> impl Iterator<Item = &PlacedSeries<'a>> {
-        let groups = host.unwrap_or_default().may_be_in();
-        let found = groups.into_iter().flat_map(move |group| self.evidence.find(Key::of((rule, group)), &during));
-        let is_right = move |other: &&PlacedSeries| {
-            other.tallied.rule == Some(rule) && host.is_none_or(|host| host.may_be(other.host))
-        };
-        found.map(|&at| &self.series[at]).filter(is_right)
-    }
-
-    /// The series of a `[[clear]]` rule that are about the same thing as this one, and not over before it.
-    pub fn recoveries<'s>(&'s self, rule: RuleId, of: &'s PlacedSeries) -> impl Iterator<Item = &'s PlacedSeries<'a>> {
-        let during = of.last.unwrap_or(i64::MIN)..=i64::MAX;
-        let keys = [Some(""), Some(&*of.tallied.key).filter(|key| !key.is_empty())].into_iter().flatten();
-        keys.flat_map(move |key| {
-            let found = self.evidence.find(Key::of((rule, key, log_of(of))), &during).map(|&at| &self.series[at]);
-            found.filter(move |it| (it.tallied.rule, &*it.tallied.key, log_of(it)) == (Some(rule), key, log_of(of)))
-        })
-    }
-
-    /// The message, further down the same file, in which the series' program says that it has reached its goal.
-    pub fn later_success(&self, of: &PlacedSeries) -> Option<&PlacedSeries<'a>> {
-        let mut found = self.evidence.find(Key::of(run_of(of)), &ANY_TIME).map(|&at| &self.series[at]);
-        let is_about_it = |success: &PlacedSeries| {
-            let Some(Purpose::FactRule { at, .. }) = self.purpose(success) else { return false };
-            let text = || String::from_utf8_lossy(&of.samples[1].0.text);
-            FACTS.messages[at].of.is_empty() || FACTS.messages[at].of.iter().any(|words| text().contains(words))
-        };
-        found.find(|it| {
-            let is_earlier = it.last.zip(of.last).is_some_and(|(success, failure)| success < failure);
-            run_of(it) == run_of(of) && it.tallied.last.line > of.tallied.last.line && !is_earlier && is_about_it(it)
-        })
-    }
-
-    /// A time that an undated series is no later than: the earliest that is known of any line below it in its file.
-    pub fn time_below(&self, of: &PlacedSeries) -> Option<i64> {
-        let below =
-            self.series.partition_point(|it| (it.path, it.tallied.first.line) <= (of.path, of.tallied.last.line));
-        let near = self.series[below.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS);
-        let samples = near.filter(|it| it.is_in_stream_of(of)).flat_map(|it| it.samples);
-        samples.filter(|(sample, _)| sample.line > of.tallied.last.line).filter_map(|(_, time)| time).min()
-    }
-
-    /// Whether a dump that names no pods holds a later run of the series' container, under a heading of its own.
-    pub fn has_later_run(&self, of: &PlacedSeries) -> bool {
-        let (file, section) = (self.file_of(of), of.tallied.passage.section);
-        let is_later_run = |it: &Activity| {
-            it.stream == of.tallied.stream
-                && it.passage.section != section
-                && file.place_at(it.passage) == file.place_at(of.tallied.passage)
-                && file.timing.to_utc(it.clock, it.passage, it.first) > of.last
-        };
-        section.is_some() && of.place().pod.is_empty() && self.tally.activities.iter().any(is_later_run)
-    }
-
-    /// Whether the collector wrote this line of a file.
-    pub fn is_aside(&self, path: &str, line: u64) -> bool {
-        let from = self.series.partition_point(|it| (it.path, it.tallied.first.line) < (path, line));
-        let mut here = self.series[from..].iter().take_while(|it| (it.path, it.tallied.first.line) == (path, line));
-        here.any(|placed| asides::is_one(self.catalogue, placed))
-    }
-
     /// Whether the series stands in a bundle or a dump that was collected from a cluster.
     pub fn is_from_cluster(&self, placed: &PlacedSeries) -> bool {
         let (file, bundle) = (self.file_of(placed), self.tally.layout.bundle(placed.path));
         let is_dump = !file.stream.sections.is_empty() && !file.is_users_own(placed.tallied.passage);
         is_dump || bundle.is_some_and(|(_, kind)| !kind.of_host)
-    }
-
-    fn index_evidence(&self) -> Index<Key, usize> {
-        let mut rows = Vec::new();
-        for (at, placed) in self.series.iter().enumerate() {
-            let Some(rule) = placed.tallied.rule else { continue };
-            let row = |key| (key, placed.period(0), at);
-            match self.catalogue.rules[rule].purpose {
-                Purpose::Pattern { block: Block::Clear, .. } => {
-                    rows.push(row(Key::of((rule, &*placed.tallied.key, log_of(placed)))))
-                }
-                Purpose::Pattern { block: Block::Require | Block::Support | Block::Exclude, .. } => {
-                    rows.extend(placed.host.groups().map(|group| row(Key::of((rule, group)))));
-                }
-                Purpose::FactRule { tells: FactRule::Success, .. } => {
-                    rows.push((Key::of(run_of(placed)), ANY_TIME, at))
-                }
-                _ => {}
-            }
-        }
-        rows.into_iter().collect()
     }
 
     /// Every host that is known.
@@ -285,14 +177,4 @@ fn mark_last_trouble(catalogue: &Catalogue, series: &mut [PlacedSeries]) {
     for placed in series {
         placed.is_last_trouble = last_lines.get(&log(placed.tallied)) == Some(&placed.tallied.last.line);
     }
-}
-
-/// One program's output in one file.
-fn run_of<'a>(placed: &'a PlacedSeries) -> (StreamId, &'a Source, &'a str) {
-    (placed.tallied.stream, &placed.source, &placed.tallied.program)
-}
-
-/// The host, or the log that stands for one with no name.
-fn log_of<'a>(placed: &'a PlacedSeries) -> (&'a str, Option<StreamId>) {
-    (&placed.place().host, placed.source.stream)
 }

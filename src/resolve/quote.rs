@@ -1,6 +1,9 @@
 //! A sampled record as a report quotes it.
 
-use super::{case::Case, series::PlacedSeries};
+use super::{
+    case::Case,
+    series::{End, PlacedSeries},
+};
 use crate::{
     aggregate::tally::Sample,
     decode::{document::secrets, line::unquote::unquote},
@@ -32,9 +35,9 @@ pub fn context(sample: &Sample) -> [Vec<String>; 2] {
     sides.unwrap_or_default()
 }
 
-/// The series' first sample, or with `end` 1 its last. Where no words raised it, the root stands for the match.
-pub fn quote(case: &Case, placed: &PlacedSeries, end: usize) -> Excerpt {
-    let sample = placed.samples[end].0;
+/// The series' record at that end. Where no words raised it, the root stands for the match.
+pub fn quote(case: &Case, placed: &PlacedSeries, end: End) -> Excerpt {
+    let sample = placed.sample(end);
     let text = decoded(sample);
     // Mending the text, or cutting it for want of memory, moves what was noted.
     let noted = sample.excerpt_root.clone().filter(|root| text == sample.text && root.end <= text.len());

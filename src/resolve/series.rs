@@ -18,6 +18,13 @@ use crate::{
     model::place::Place,
 };
 
+/// One of the two records that a series keeps.
+#[derive(Clone, Copy)]
+pub enum End {
+    First,
+    Last,
+}
+
 /// A series, placed and in UTC.
 pub struct PlacedSeries<'a> {
     /// As the scan left it.
@@ -88,10 +95,20 @@ impl<'a> PlacedSeries<'a> {
     }
 }
 
-impl PlacedSeries<'_> {
+impl<'a> PlacedSeries<'a> {
     /// Where it was logged, or what a status speaks of.
     pub fn place(&self) -> &Place {
         &self.source.place
+    }
+
+    /// The record at that end.
+    pub fn sample(&self, end: End) -> &'a Sample {
+        self.samples[end as usize].0
+    }
+
+    /// The time of the record at that end.
+    pub fn time_of(&self, end: End) -> Option<i64> {
+        self.samples[end as usize].1
     }
 
     /// The name of its Ansible task, or nothing.

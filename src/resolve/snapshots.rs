@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{bundle, files};
+use super::{collection, files};
 use crate::{
     aggregate::tally::Tally,
     data::OBJECTS,
@@ -22,7 +22,7 @@ pub fn of(tally: &Tally) -> Vec<Snapshot<'_>> {
             by_root.entry(tally.layout.bundle(&stream.path).map(|(root, _)| root)).or_default().extend(of_file);
         }
     }
-    let bundles = if by_root.is_empty() { BTreeMap::new() } else { bundle::read_all(tally) };
+    let bundles = if by_root.is_empty() { BTreeMap::new() } else { collection::read_all(tally) };
     by_root.retain(|root, _| !root.and_then(|root| bundles.get(root)).is_some_and(|bundle| bundle.is_superseded));
     let snapshot = |(root, mut all): (Option<&str>, Vec<_>)| {
         // So that the order in which files came makes no difference.

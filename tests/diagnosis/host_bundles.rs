@@ -1,6 +1,9 @@
 //! What a host's bundle says of its logs. Each rule that silences has a twin that alarms.
 
-use dejabug::report::{State::{Past, Unknown}, Verdict::Inconclusive};
+use dejabug::report::{
+    State::{Past, Unknown},
+    Verdict::Inconclusive,
+};
 
 use crate::{
     cluster::{self, File, sosreport},

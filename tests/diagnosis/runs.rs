@@ -4,7 +4,10 @@ use std::sync::LazyLock;
 
 use dejabug::{
     Catalogue,
-    report::{State::{self, Active, Past}, Verdict::{self, Alarm, Inconclusive}},
+    report::{
+        State::{self, Active, Past},
+        Verdict::{self, Alarm, Inconclusive},
+    },
 };
 
 use crate::{

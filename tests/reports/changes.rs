@@ -45,7 +45,7 @@ fn packages_of_one_run_are_one_change_in_the_zone_of_their_host() {
     );
     for format in ["text", "markdown", "junit", "html"] {
         let out = probe.run(&["--format", format, &case], "").out;
-        assert!(out.contains(LEADS) && out.contains("08:10 UTC, 1 h 49 min before"), "{out}");
+        assert!(out.contains(LEADS) && out.contains("08:10 UTC, 109 minutes before"), "{out}");
         assert_eq!(out.contains("bash"), format == "html", "only the page lists what is long ago: {format}");
     }
     assert!(probe.run(&["--all", &case], "").out.contains("bash"));
@@ -71,7 +71,7 @@ fn a_lead_came_shortly_before_the_problem_and_on_its_host() {
     let (probe, log) = (Probe::new(), log.concat());
     let text = probe.run(&[], &log).out;
     let leads: Vec<_> = text.split_once(LEADS).unwrap().1.lines().filter(|line| line.contains(" UTC, ")).collect();
-    assert!(matches!(leads[..], [only] if only.contains("09:30 UTC, 30 min before")), "{text}");
+    assert!(matches!(leads[..], [only] if only.contains("09:30 UTC, 30 minutes before")), "{text}");
 
     let count = |flags: &[&str]| probe.run(&[&["--format", "json"], flags].concat(), &log).report().changes.len();
     assert_eq!([count(&[]), count(&["--host", "beta2"]), count(&["--since", "2021-03-04 09:00"])], [4, 1, 2]);

@@ -22,7 +22,7 @@ use crate::{
     },
     pipeline::scanner::Scanner,
     render::{
-        View,
+        self, View,
         fleet::{Format, phrases},
     },
 };
@@ -63,7 +63,8 @@ pub fn run(args: &Args) -> CommandResult {
     }
     let saved = args.reports.as_deref().filter(|_| args.bundles.is_empty()).map(saved_reports).transpose()?;
     let destination = Destination::new(args.output.as_deref(), saved.as_ref().unwrap_or(&args.bundles))?;
-    let format = args.format.or_else(|| Format::of_file(args.output.as_ref()?)).unwrap_or(Format::Text);
+    let format =
+        args.format.or_else(|| Format::like(render::Format::of_file(args.output.as_ref()?)?)).unwrap_or(Format::Text);
     let catalogue = args.catalogue.load()?;
     let scanner = Scanner::with_options(&catalogue, args.scan.options(&catalogue, args.threads)?);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(scanner.options.threads).stack_size(STACK_SIZE).build();

@@ -19,9 +19,23 @@ pub struct Facts {
     pub package_log: Vec<PackageLine>,
     pub of_images: Vec<String>,
     pub updated: String,
+    pub labels: Labels,
     pub released: BTreeMap<String, String>,
     #[serde(rename = "message")]
     pub messages: Vec<Message>,
+}
+
+/// The words by which a bundle's small files are read.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Labels {
+    pub zone: String,
+    pub utc: String,
+    pub release: BTreeMap<String, String>,
+    pub bare_release: String,
+    pub installed: String,
+    pub units_listed: String,
+    pub service: String,
 }
 
 /// A fact that follows from another.

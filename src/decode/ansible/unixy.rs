@@ -103,6 +103,7 @@ fn result(line: &[u8]) -> Option<Mark> {
     matches!(words.next(), None | Some(b"|" | [b'{', ..])).then(|| Mark::Result {
         host: text(host),
         status,
-        is_ad_hoc: false, is_delegated: false,
+        is_ad_hoc: false,
+        is_delegated: false,
     })
 }

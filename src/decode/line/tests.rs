@@ -73,7 +73,9 @@ fn quoting_is_undone_at_any_depth() {
 
 #[test]
 fn ansible_marks_are_told_from_their_lookalikes() {
-    let failed = |is_ad_hoc| Some(Mark::Result { host: "a".into(), status: Status::Failed, is_ad_hoc, is_delegated: !is_ad_hoc });
+    let failed = |is_ad_hoc| {
+        Some(Mark::Result { host: "a".into(), status: Status::Failed, is_ad_hoc, is_delegated: !is_ad_hoc })
+    };
     for (line, mark) in [
         ("TASK [role : Use [x]] ****", Some(Mark::Task("role : Use [x]".into()))),
         ("RUNNING HANDLER [restart] ****", Some(Mark::Task("restart".into()))),

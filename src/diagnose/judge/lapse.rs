@@ -1,9 +1,8 @@
 //! Failures that were left behind with no sign of recovery. They are warnings, and their case is never clean.
 
-use super::silence::span;
 use crate::{
     aggregate::ansible::attempt::TaskResult,
-    model::stamp::DAY,
+    model::{duration::span, stamp::DAY},
     resolve::{case::Case, series::PlacedSeries},
 };
 

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{lapse, silence::{Judgement, Logged, QUIET}};
+use super::{
+    lapse,
+    logged::{Judgement, Logged, QUIET},
+};
 use crate::{
     aggregate::ansible::attempt::TaskResult,
     catalogue::language::pattern::Block,

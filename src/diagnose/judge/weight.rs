@@ -1,9 +1,9 @@
 //! How much one instance weighs: its state, and whether that makes it graver or slighter than its pattern.
 
-use super::{confidence::Assessment, instance::Instance, lapse, programs, silence, standing::Standing, state};
+use super::{confidence::Assessment, instance::Instance, lapse, programs, standing::Standing, state};
 use crate::{
     catalogue::language::pattern::Pattern,
-    model::id::PatternId,
+    model::{duration::span, id::PatternId},
     report::{Kind, Severity, State},
     resolve::{case::Case, count, series::PlacedSeries},
 };
@@ -45,10 +45,8 @@ pub fn judge<'a>(
         None => (pattern.kind, pattern.severity),
     };
     if let Some(bound) = overdue {
-        state_reason += &format!(
-            "; it has gone on for {}, and is harmless for {bound} at most",
-            silence::span(distinct.last_spell())
-        );
+        state_reason +=
+            &format!("; it has gone on for {}, and is harmless for {bound} at most", span(distinct.last_spell()));
     } else if is_dispensable && state != State::Past {
         state_reason += "; only a warning, since this program fails on many sound hosts";
     } else if has_lapsed {

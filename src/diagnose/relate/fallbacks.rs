@@ -19,7 +19,12 @@ use crate::{
         record::{Level, Record},
     },
     report::{Kind, Severity},
-    resolve::{case::Case, facts::Facts, quote::quote, series::PlacedSeries},
+    resolve::{
+        case::Case,
+        facts::Facts,
+        quote::quote,
+        series::{End, PlacedSeries},
+    },
 };
 
 /// An error among the last so many lines of what the user gave is the one that ended it.
@@ -92,7 +97,7 @@ pub fn causes<'a>(
         let lead = &draft.instances[0];
         case.catalogue.pattern(draft.pattern).outcome
             && lead.last_words.is_none()
-            && quote(case, lead.lead(), 0).has_generic_tail()
+            && quote(case, lead.lead(), End::First).has_generic_tail()
     };
     let lacks_cause = !failures.is_empty() && others.iter().filter(|draft| draft.is_alarm()).all(is_bare);
     let is_quiet = case.tally.is_paste && others.iter().all(|draft| says_no_more(case, draft));
@@ -109,14 +114,14 @@ pub fn causes<'a>(
 
 /// A line with no time is what a command printed, where a log's line may be one of its daily errors.
 fn is_printed_failure(placed: &PlacedSeries) -> bool {
-    placed.last.is_none() && Record::parse(&placed.samples[0].0.text).level != Level::Warning
+    placed.last.is_none() && Record::parse(&placed.sample(End::First).text).level != Level::Warning
 }
 
 /// Whether the draft is no failure, or one whose records tell no more than its pattern, as that a unit failed.
 fn says_no_more(case: &Case, draft: &DraftFinding) -> bool {
     let (pattern, lead) = (case.catalogue.pattern(draft.pattern), &draft.instances[0]);
     let is_by_words = || lead.lead().tallied.rule.is_some_and(|rule| case.catalogue.test(rule).as_regex().is_some());
-    let is_bare = || is_by_words() && lead.last_words.is_none() && quote(case, lead.lead(), 0).reaches_root();
+    let is_bare = || is_by_words() && lead.last_words.is_none() && quote(case, lead.lead(), End::First).reaches_root();
     !has_failure(std::slice::from_ref(draft)) || pattern.outcome && !pattern.fallback && is_bare()
 }
 

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use super::links::{self, Link};
+use super::stops::{self, LAST_WORDS};
 use crate::{
     catalogue::language::pattern::Pattern,
     diagnose::judge::{
@@ -14,7 +14,7 @@ use crate::{
         case::Case,
         index::{ANY_TIME, Index},
         quote::quote,
-        series::PlacedSeries,
+        series::{End, PlacedSeries},
     },
 };
 
@@ -24,9 +24,8 @@ const NEAR_IN_PASTE: u64 = 5;
 /// Gives each stop that alarms the last error of its program, unless a pattern took that.
 pub fn find<'a>(case: &'a Case<'a>, claimed: &ClaimedRecords, drafts: &mut [DraftFinding<'a>]) {
     let errors = || case.series.iter().filter(|placed| is_error(case, placed));
-    let margin = Link::LastWords.margin(false).unwrap_or_default();
     let filed = |placed: &'a PlacedSeries<'a>| {
-        links::keys_of_last_words(placed).into_iter().map(move |key| (key, placed.period(margin), placed))
+        stops::keys_of_last_words(placed).into_iter().map(move |key| (key, placed.period(LAST_WORDS), placed))
     };
     let index: LazyCell<Index<_, _>, _> = LazyCell::new(|| errors().flat_map(filed).collect());
     // A command's `Error:` says more than the advice that it prints afterwards.
@@ -45,8 +44,8 @@ pub fn find<'a>(case: &'a Case<'a>, claimed: &ClaimedRecords, drafts: &mut [Draf
             let stop = instance.lead();
             let is_status = stop.tallied.holds_at_collection;
             let period = if is_status { ANY_TIME } else { stop.period(0) };
-            let own = links::keys_of_stop(stop).into_iter().flat_map(|key| index.find(key, &period).copied());
-            let own = own.filter(|said| links::are_last_words(said, stop) && (is_status || is_before(said, stop)));
+            let own = stops::keys_of_stop(stop).into_iter().flat_map(|key| index.find(key, &period).copied());
+            let own = own.filter(|said| stops::are_last_words(said, stop) && (is_status || is_before(said, stop)));
             let above = errors().take_while(|_| case.tally.is_paste).filter(|said| is_just_above(said, stop));
             let last = own.max_by_key(latest).or_else(|| above.max_by_key(latest));
             instance.last_words = last.filter(|said| said.tallied.rule.is_none() && claimed.on(said).next().is_none());
@@ -64,7 +63,7 @@ fn is_error(case: &Case, placed: &PlacedSeries) -> bool {
 /// Whether the series is a stop that a container's status or another program reports, or that ends in a generic clause.
 fn gives_no_reason(case: &Case, pattern: &Pattern, stop: &PlacedSeries) -> bool {
     let is_of_container = stop.tallied.holds_at_collection && !stop.place().container.is_empty();
-    let is_bare = || !stop.tallied.key.is_empty() || quote(case, stop, 1).has_generic_tail();
+    let is_bare = || !stop.tallied.key.is_empty() || quote(case, stop, End::Last).has_generic_tail();
     pattern.outcome && (is_of_container || pattern.fatal && is_bare())
 }
 

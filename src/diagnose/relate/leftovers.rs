@@ -11,8 +11,8 @@ use crate::{
     diagnose::{
         judge::{
             instance::{DraftFinding, Instance},
+            logged::Logged,
             programs::never_stops,
-            silence::Logged,
         },
         settings::Settings,
     },

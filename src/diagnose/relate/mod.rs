@@ -11,4 +11,5 @@ pub mod last_words;
 pub mod leftovers;
 mod links;
 pub mod rank;
+mod stops;
 mod structure;

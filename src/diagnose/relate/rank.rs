@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::HashMap};
 use crate::{
     diagnose::judge::instance::{DraftFinding, Instance},
     report::{Confidence, Kind, Severity::Error, State},
-    resolve::{case::Case, quote::quote},
+    resolve::{case::Case, quote::quote, series::End},
 };
 
 /// Sorts instances and drafts by their own merits, before causes are known.
@@ -41,7 +41,7 @@ pub fn by_merit(case: &Case, drafts: &mut [DraftFinding]) {
             pattern.kind == Kind::Bug,
             lead.severity.min(Error),
             // Of two patterns on one chain, the one that covers its root says why.
-            causes.count() < 2 || quote(case, lead.lead(), 0).reaches_root(),
+            causes.count() < 2 || quote(case, lead.lead(), End::First).reaches_root(),
             !pattern.routine,
         );
         let specific = (Reverse(links.breadth(draft.pattern)), lead.severity, lead.state, links.depth(draft.pattern));

@@ -17,7 +17,11 @@ use crate::{
         id::{PatternId, StreamId},
         place::Place,
     },
-    resolve::{case::Case, quote, series::PlacedSeries},
+    resolve::{
+        case::Case,
+        quote,
+        series::{End, PlacedSeries},
+    },
 };
 
 /// The capture in which a check lists the objects that its subject waits for.
@@ -149,7 +153,7 @@ impl Structure {
         if roles.waits_for.is_empty() {
             return things;
         }
-        let text = String::from_utf8(quote::decoded(series.samples[1].0)).unwrap_or_default();
+        let text = String::from_utf8(quote::decoded(series.sample(End::Last))).unwrap_or_default();
         let is_said = |it: &Waiting| it.words.is_empty() || it.words.iter().any(|words| text.contains(words));
         for (part, _) in roles.waits_for.iter().filter(|(_, waiting)| is_said(waiting)) {
             if !part.per_node {

@@ -10,19 +10,21 @@ use crate::{
     resolve::{
         case::Case,
         quote::{self, quote},
-        series::PlacedSeries,
+        series::{End, PlacedSeries},
     },
 };
 
 /// `series` come most telling first. The first and the last record of all are always shown.
 pub fn choose(case: &Case, series: &[&PlacedSeries], most: usize) -> Vec<Evidence> {
-    let order = |placed: &PlacedSeries, end: usize| (placed.samples[end].1, placed.samples[end].0.line);
-    let first = series.iter().copied().min_by_key(|placed| (placed.first.is_none(), order(placed, 0)));
-    let last = series.iter().copied().rev().max_by_key(|placed| order(placed, 1));
-    let lead = series.first().into_iter().flat_map(|&placed| [(placed, 0), (placed, 1)]);
-    let ends = first.map(|placed| (placed, 0)).into_iter().chain(last.map(|placed| (placed, 1)));
+    let order = |placed: &PlacedSeries, end: End| (placed.time_of(end), placed.sample(end).line);
+    let first = series.iter().copied().min_by_key(|placed| (placed.first.is_none(), order(placed, End::First)));
+    let last = series.iter().copied().rev().max_by_key(|placed| order(placed, End::Last));
+    let lead = series.first().into_iter().flat_map(|&placed| [(placed, End::First), (placed, End::Last)]);
+    let ends = first.map(|placed| (placed, End::First)).into_iter().chain(last.map(|placed| (placed, End::Last)));
     let mut chosen: Vec<Evidence> = Vec::new();
-    for (placed, end) in lead.chain(ends).chain(series.iter().skip(1).take(4 * most).map(|&placed| (placed, 0))) {
+    for (placed, end) in
+        lead.chain(ends).chain(series.iter().skip(1).take(4 * most).map(|&placed| (placed, End::First)))
+    {
         if chosen.len() == most {
             break;
         }
@@ -43,21 +45,25 @@ pub fn choose(case: &Case, series: &[&PlacedSeries], most: usize) -> Vec<Evidenc
 pub fn proofs(case: &Case, pattern: PatternId, series: &[&PlacedSeries]) -> Vec<Evidence> {
     let rules = [Block::Require, Block::Support].into_iter().flat_map(|block| case.catalogue.block(pattern, block));
     let checks = rules.filter(|&rule| case.catalogue.test(rule).check.is_some());
-    checks.filter_map(|rule| conditions::find(case, rule, series, false)).map(|proof| show(case, proof, 0)).collect()
+    checks
+        .filter_map(|rule| conditions::find(case, rule, series, false))
+        .map(|proof| show(case, proof, End::First))
+        .collect()
 }
 
 /// The series' last record if that is of this time, and otherwise its first.
 pub fn at_time(case: &Case, placed: &PlacedSeries, time: i64) -> Evidence {
-    show(case, placed, usize::from(placed.samples[0].1 != Some(time) && placed.samples[1].1 == Some(time)))
+    let is_last = placed.time_of(End::First) != Some(time) && placed.time_of(End::Last) == Some(time);
+    show(case, placed, if is_last { End::Last } else { End::First })
 }
 
-/// The series' first record, or with `end` 1 its last.
-pub fn show(case: &Case, placed: &PlacedSeries, end: usize) -> Evidence {
-    let ((sample, time), Excerpt { text, found, .. }) = (placed.samples[end], quote(case, placed, end));
+/// The series' record at that end.
+pub fn show(case: &Case, placed: &PlacedSeries, end: End) -> Evidence {
+    let (sample, Excerpt { text, found, .. }) = (placed.sample(end), quote(case, placed, end));
     let text = String::from_utf8_lossy(&text);
     let [before, after] = quote::context(sample);
     Evidence {
-        time: time.map(moment),
+        time: placed.time_of(end).map(moment),
         program: named(&placed.tallied.program),
         task: named(placed.task()),
         highlight: text.get(found.clone()).filter(|it| !it.is_empty()).map(|_| [found.start, found.end]),

@@ -11,7 +11,11 @@ use crate::{
     diagnose::judge::instance::{DraftFinding, Instance},
     model::{id::PatternId, stamp::moment, text::named},
     report::{self, Bug, Finding, State},
-    resolve::{case::Case, quote, series::PlacedSeries},
+    resolve::{
+        case::Case,
+        quote,
+        series::{End, PlacedSeries},
+    },
 };
 
 const MAX_INSTANCES: usize = 100;
@@ -129,7 +133,7 @@ fn wording<'a>(
     let object = place.object.rsplit('/').next().unwrap_or_default();
     let places =
         [&place.host, &place.namespace, &place.pod, &place.container, object, placed.task(), &placed.tallied.program];
-    let message = quote::decoded(placed.samples[0].0);
+    let message = quote::decoded(placed.sample(End::First));
     let captures = placed.tallied.rule.map(|rule| case.catalogue.captures(rule, &message)).unwrap_or_default();
     let captures = [captures, placed.tallied.captures.clone()].concat();
     let variant = variants.choose(&captures, &message);

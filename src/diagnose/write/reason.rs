@@ -11,7 +11,12 @@ use crate::{
     input::layout,
     model::place::Place,
     report::Evidence,
-    resolve::{case::Case, count, quote::quote, series::PlacedSeries},
+    resolve::{
+        case::Case,
+        count,
+        quote::quote,
+        series::{End, PlacedSeries},
+    },
 };
 
 /// A container that logged so many lines after an error did not die of it.
@@ -29,8 +34,8 @@ pub struct Reason {
 pub fn of_each<'a>(case: &'a Case<'a>, instances: &[Instance<'a>]) -> Vec<Option<Reason>> {
     let (probes, endings) = (LazyCell::new(|| failed_probes(case)), LazyCell::new(|| last_lines(case)));
     let told = |said, is_error| Reason {
-        root: quote(case, said, 1).root_text(),
-        evidence: evidence::show(case, said, 1),
+        root: quote(case, said, End::Last).root_text(),
+        evidence: evidence::show(case, said, End::Last),
         is_error,
     };
     let reason = |instance: &Instance<'a>| {
@@ -58,7 +63,7 @@ fn names(place: &Place) -> [&str; 3] {
 /// The events that tell of a probe for which the kubelet kills a container, by namespace and pod.
 fn failed_probes<'a>(case: &'a Case) -> HashMap<(&'a str, &'a str), &'a PlacedSeries<'a>> {
     let is_fatal = |event: &&PlacedSeries| {
-        let text = String::from_utf8_lossy(&event.samples[1].0.text);
+        let text = String::from_utf8_lossy(&event.sample(End::Last).text);
         PROGRAMS.fatal_probes.iter().any(|words| text.contains(words))
     };
     // An event names no container, so it tells only where one alone is down.

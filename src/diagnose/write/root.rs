@@ -6,7 +6,7 @@ use crate::{
     detect::root,
     diagnose::judge::instance::Instance,
     report::{Confidence, Kind},
-    resolve::{case::Case, quote::quote},
+    resolve::{case::Case, quote::quote, series::End},
 };
 
 /// The basis of a finding whose pattern covers only an outer clause.
@@ -29,7 +29,7 @@ pub fn of_finding(case: &Case, pattern: &Pattern, instance: &Instance, reason: O
     if let Some(reason) = reason {
         return Root { text: Some(reason.root.clone()), is_deeper: false, is_unexplained: reason.is_error };
     }
-    let mut quoted = quote(case, instance.lead(), 0);
+    let mut quoted = quote(case, instance.lead(), End::First);
     if !pattern.outcome {
         quoted.root = root::of_match(&quoted.text, &quoted.found, &quoted.root).unwrap_or(quoted.root);
     }

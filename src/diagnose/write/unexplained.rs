@@ -17,7 +17,7 @@ use crate::{
         case::Case,
         count,
         quote::{concealed, decoded, quote},
-        series::PlacedSeries,
+        series::{End, PlacedSeries},
     },
 };
 
@@ -75,7 +75,7 @@ pub fn rank(
             case.tally.is_paste.then(|| case.tally.series.iter().position(|it| it.key == errors.series[0].tallied.key));
         (
             errors.state == State::Past,
-            case.tally.is_paste && words::is_calm(&decoded(errors.series[0].samples[0].0)),
+            case.tally.is_paste && words::is_calm(&decoded(errors.series[0].sample(End::First))),
             errors.is_vouched_for,
             Reverse(errors.state),
             distance,
@@ -89,11 +89,11 @@ pub fn rank(
 
 fn write(case: &Case, errors: &Errors) -> Unexplained {
     let (lead, evidence) = (errors.series[0], evidence::choose(case, &errors.series, MAX_EVIDENCE));
-    let root = quote(case, lead, 0).root_text();
+    let root = quote(case, lead, End::First).root_text();
     let hosts: BTreeSet<String> = errors.series.iter().filter_map(|placed| named(&placed.place().host)).collect();
     Unexplained {
         id: Unexplained::id_of(errors.template),
-        template: concealed(lead.samples[0].0, errors.template),
+        template: concealed(lead.sample(End::First), errors.template),
         search: search::words(&root, &evidence[0]),
         root,
         component: named(&lead.place().container).or_else(|| named(&lead.tallied.program)),

@@ -6,8 +6,6 @@ mod html;
 pub mod phrases;
 mod text;
 
-use std::path::Path;
-
 use super::View;
 use crate::{fleet::summary::Summary, report::json};
 
@@ -20,11 +18,11 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format that a file's extension asks for.
-    pub fn of_file(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "json" => Some(Self::Json),
-            "html" | "htm" => Some(Self::Html),
+    /// The like of a report's format that a file's extension may ask for.
+    pub fn like(of_report: super::Format) -> Option<Self> {
+        match of_report {
+            super::Format::Json => Some(Self::Json),
+            super::Format::Html => Some(Self::Html),
             _ => None,
         }
     }

@@ -7,6 +7,7 @@ use super::{
     risks as known_risks,
 };
 use crate::{
+    detect::line::PASTE_LINES,
     render::{
         View,
         wording::{
@@ -93,8 +94,8 @@ impl<'a> Text<'a> {
         };
         // With no alarm and no word from a cluster, whoever asks wants to know what the messages mean.
         if full.is_empty() && report.healthy.is_none() {
-            let is_short =
-                report.totals.lines < 200 && hidden.first().is_some_and(|first| first.suppressed_by.is_none());
+            let is_short = report.totals.lines <= PASTE_LINES.into()
+                && hidden.first().is_some_and(|first| first.suppressed_by.is_none());
             full.extend(if !notable.is_empty() { Some(notable.remove(0)) } else { is_short.then(|| hidden.remove(0)) });
         }
         if phrases::is_healthy(report) {

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{outline, text::some_of};
-use crate::report::{Change, Report, State};
+use crate::{
+    model::duration::span,
+    report::{Change, Report, State},
+};
 
 /// Long enough for a change on Friday and a failure on Monday.
 const RECENT: TimeDelta = TimeDelta::days(4);
@@ -82,7 +85,7 @@ impl<'a> Leads<'a> {
 
     /// `2021-01-07 05:10 UTC, 1 h 48 min before`.
     pub fn when(&self, change: &Change) -> String {
-        let before = self.onset.map(|onset| format!(", {} before", span(onset - change.time)));
+        let before = self.onset.map(|onset| format!(", {} before", span((onset - change.time).num_seconds())));
         format!("{}{}", minute(change), before.unwrap_or_default())
     }
 
@@ -106,13 +109,4 @@ fn first_problem(report: &Report) -> Option<(Option<DateTime<Utc>>, Vec<&String>
     let instances = || finding.instances.iter().filter(|it| it.alarm == finding.alarm);
     let hosts: Option<Vec<_>> = instances().map(|it| it.host.as_ref()).collect();
     Some((instances().filter_map(|it| it.first).min(), hosts.unwrap_or_default()))
-}
-
-fn span(time: TimeDelta) -> String {
-    match (time.num_days(), time.num_hours() % 24, time.num_minutes() % 60) {
-        (0, 0, 0) => format!("{} s", time.num_seconds()),
-        (0, 0, minutes) => format!("{minutes} min"),
-        (0, hours, minutes) => format!("{hours} h {minutes} min"),
-        (days, hours, _) => format!("{days} d {hours} h"),
-    }
 }
