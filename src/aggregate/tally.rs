@@ -93,6 +93,8 @@ pub struct Stream {
 #[derive(Debug)]
 pub struct Section {
     pub place: Place,
+    /// The id of the container's run, where the banner gives it.
+    pub run: String,
     /// None until its closing banner.
     pub last_line: Option<u64>,
     pub ending: Option<Sample>,

@@ -11,6 +11,7 @@ use super::{
     filing,
     hosts::Hosts,
     index::{Index, Key},
+    runs::Runs,
     series::PlacedSeries,
     sources::{self, Source, SourceActivity},
 };
@@ -35,6 +36,7 @@ pub struct Case<'a> {
     /// By their roots.
     pub bundles: BTreeMap<&'a str, Bundle>,
     pub cluster: Cluster<'a>,
+    pub runs: Runs<'a>,
     pub hosts: Hosts,
     /// By stream; none for a file that turned out not to be evidence.
     pub files: Vec<Option<File<'a>>>,
@@ -81,7 +83,21 @@ impl<'a> Case<'a> {
         mark_last_trouble(catalogue, &mut series);
 
         let evidence = filing::index(catalogue, &series);
-        Self { catalogue, settings, tally, bundles, cluster, hosts, files, series, sources, assumptions, end, evidence }
+        Self {
+            catalogue,
+            settings,
+            tally,
+            bundles,
+            cluster,
+            runs: Runs::new(&tally.health),
+            hosts,
+            files,
+            series,
+            sources,
+            assumptions,
+            end,
+            evidence,
+        }
     }
 
     /// The time that the series is judged against: its bundle's collection, or else the end of the case.

@@ -56,7 +56,7 @@ impl<'a> Cluster<'a> {
                     namespaces.iter().for_each(|namespace| cluster.claims.entry(namespace).or_default().push(name));
                 }
                 Health::Trouble => cluster.has_trouble = true,
-                Health::Fact { .. } | Health::Change(_) | Health::Part { .. } => {}
+                Health::Run(_) | Health::Fact { .. } | Health::Change(_) | Health::Part { .. } => {}
             }
         }
         cluster.has_trouble |= cluster.nodes.values().chain(cluster.operators.values()).any(|is_well| !is_well);

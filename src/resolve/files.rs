@@ -1,6 +1,6 @@
 //! Settles which files count, whose each is, and how its times are to be read.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{
     Settings,
@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     aggregate::tally::{Activity, Passage, Stream, Tally},
+    data::BUNDLES,
     input::layout::{self, Role},
     model::{
         id::StreamId,
@@ -42,12 +43,19 @@ pub struct File<'a> {
     pub machine: StreamId,
     /// The host that its lines from `localhost` are by: one that got its name while booting.
     pub named_later: Option<&'a str>,
+    /// It tells of the installation of an OS that has run since.
+    pub is_of_installation: bool,
 }
 
 impl File<'_> {
     /// The place of a record at this point of the file.
     pub fn place_at(&self, passage: Passage) -> &Place {
         passage.section.map_or(&self.place, |section| &self.stream.sections[section as usize].place)
+    }
+
+    /// The id of the container's run that logged this point, where its banner gives one, or else its path may.
+    pub fn run_at(&self, passage: Passage) -> &str {
+        passage.section.map_or(&self.place.container, |section| &self.stream.sections[section as usize].run)
     }
 
     /// The host of a record at this place whose line names `logged`, or nothing. The place wins over the name.
@@ -92,6 +100,7 @@ pub fn settle<'a>(
     let collected = bundles.values().filter_map(|bundle| bundle.collected).max();
     let latest = collected.or(dates.iter().copied().max().flatten()).or(tally.time_of_status);
 
+    let installed: HashSet<&str> = tally.streams.iter().filter_map(folder_of_installed).collect();
     let (mut logs, mut machines) = (HashMap::new(), HashMap::new());
     let mut file = |id: StreamId, stream: &'a Stream, mut place: Place| {
         let (root, kind) = tally.layout.bundle(&stream.path).unzip();
@@ -115,12 +124,25 @@ pub fn settle<'a>(
         let log = *logs.entry((layout::log_name(&stream.path), part)).or_insert(id);
         let machine = root.filter(|_| !place.host.is_empty()).map_or(log, |root| *machines.entry(root).or_insert(id));
         let end = activities[id].iter().filter_map(|it| timing.to_utc(it.clock, it.passage, it.before_last?)).max();
-        File { stream, root, place, timing, end, log, machine, named_later: named_later(stream, &activities[id]) }
+        let (named_later, is_of_installation) =
+            (named_later(stream, &activities[id]), is_of_installation(&stream.path, &installed));
+        File { stream, root, place, timing, end, log, machine, named_later, is_of_installation }
     };
     let mut files: Vec<_> =
         StreamId::each(places).map(|(id, place)| Some(file(id, &tally.streams[id], place?))).collect();
     name_addresses(&mut files, &activities);
     files
+}
+
+/// The stream's folder, if only an installed system writes such a log.
+fn folder_of_installed(stream: &Stream) -> Option<&str> {
+    let name = layout::last_name(&stream.path);
+    stream.path.strip_suffix(name).filter(|_| stream.lines > 0 && BUNDLES.installed_logs.iter().any(|it| it == name))
+}
+
+fn is_of_installation(path: &str, installed: &HashSet<&str>) -> bool {
+    let is_beside = |opening: &String| path.rfind(opening).is_some_and(|at| installed.contains(&path[..at]));
+    BUNDLES.installation_logs.iter().any(is_beside)
 }
 
 fn latest_date(activities: &[&Activity]) -> Option<i64> {

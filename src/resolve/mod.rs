@@ -19,6 +19,7 @@ pub mod index;
 mod lookups;
 pub mod placer;
 pub mod quote;
+pub mod runs;
 pub mod series;
 pub mod snapshots;
 pub mod sources;

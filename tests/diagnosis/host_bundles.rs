@@ -7,7 +7,7 @@ use dejabug::report::{
 
 use crate::{
     cluster::{self, File, sosreport},
-    logs::{JAM, at, by, chatter, pattern},
+    logs::{JAM, STALL, at, by, chatter, pattern},
     support::{BUILTIN, catalogue, finding, scan},
 };
 
@@ -36,6 +36,28 @@ fn a_unit_that_failed_in_a_log_with_no_times_is_judged_by_the_list_of_failed_uni
     assert!(!alarms("other.service loaded failed failed Other\n", 1));
     assert!(alarms("other.service loaded failed failed Other\n", 5), "it restarts in a loop");
     assert!(alarms("gadget.service loaded failed failed Gadget\n", 1));
+}
+
+#[test]
+fn the_logs_of_an_installation_are_history_beside_those_of_the_installed_system() {
+    let faults = catalogue(&[("a/jam", &pattern("", JAM))]);
+    let alarms = |path: &str, beside: &str| {
+        let files = [(path.into(), format!("{JAM}\n")), (beside.into(), chatter(0..5, "n1"))];
+        finding(&cluster::scan(&faults, &files), "a/jam").alarm
+    };
+    assert!(!alarms("log/anaconda/ks-script.log", "log/messages"));
+    assert!(!alarms("anaconda.log", "messages"));
+    assert!(alarms("anaconda.log", "syslog"), "the installer writes that too");
+    assert!(alarms("new/anaconda.log", "old/messages"));
+}
+
+#[test]
+fn the_trouble_of_a_vendors_agent_alarms_but_comes_last() {
+    let faults = catalogue(&[("a/jam", &pattern("severity = 'critical'", JAM)), ("a/stall", &pattern("", STALL))]);
+    for (program, expected) in [("gadgetd", ["a/jam", "a/stall"]), ("amazon-ssm-agent", ["a/stall", "a/jam"])] {
+        let report = scan(&faults, by(program, 1, "n1", JAM) + &by("other", 2, "n1", STALL));
+        assert_eq!(report.alarms().map(|it| &*it.id).collect::<Vec<_>>(), expected);
+    }
 }
 
 #[test]

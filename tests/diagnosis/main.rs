@@ -14,6 +14,7 @@ mod invariance;
 mod leftovers;
 mod logs;
 mod reasons;
+mod restarts;
 mod risks;
 mod roots;
 mod runs;

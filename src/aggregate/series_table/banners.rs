@@ -22,14 +22,20 @@ pub fn follow(catalogue: &Catalogue, stream: &mut Stream, matched: &RuleMatch, l
     };
     if let Some(section) = stream.passage.section.take() {
         let section = &mut stream.sections[section as usize];
-        (section.last_line, section.ending) = (Some(located.line - 1), above_banner(catalogue, rule, located));
+        // Blank lines before a banner do not show that the container logged on.
+        let [above, _] = located.hit.context(located.bytes);
+        let blank = above.iter().rev().take_while(|line| line.trim().is_empty()).count() as u64;
+        section.last_line = Some(located.line.saturating_sub(1 + blank));
+        section.ending = above_banner(catalogue, rule, located);
     }
     if matches!(tells, FactRule::SectionStart) {
-        let mut captures = catalogue.captures(rule, part(located.bytes, &located.hit.text)).into_iter();
-        let [container, namespace, pod] = [(); 3].map(|()| captures.next().unwrap_or_default().1);
+        let captures = catalogue.captures(rule, part(located.bytes, &located.hit.text));
+        let value = |name| captures.iter().find(|(it, _)| it == name).map(|(_, value)| value.clone());
+        let [container, namespace, pod, run] =
+            ["container", "namespace", "pod", "run"].map(|name| value(name).unwrap_or_default());
         let place = Place { namespace, pod, container, ..Place::default() };
         stream.passage.section = u32::try_from(stream.sections.len()).ok();
-        stream.sections.push(Section { place, last_line: None, ending: None });
+        stream.sections.push(Section { place, run, last_line: None, ending: None });
     }
 }
 

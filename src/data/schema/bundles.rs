@@ -13,6 +13,8 @@ pub struct Bundles {
     pub containers: Vec<String>,
     pub never_pasted: Vec<String>,
     pub previous_runs: Vec<String>,
+    pub installation_logs: Vec<String>,
+    pub installed_logs: Vec<String>,
     pub log_endings: Vec<String>,
     pub drifting: Vec<String>,
     pub dated_names: Vec<String>,

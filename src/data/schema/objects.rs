@@ -76,6 +76,7 @@ pub struct Handwritten {
 pub enum HealthRole {
     Pod,
     Container,
+    Run,
     Node,
     Operator,
     Claim,

@@ -13,6 +13,7 @@ pub struct Programs {
     pub never_stop: Vec<String>,
     pub run_pods: Vec<String>,
     pub dispensable: Vec<Glob>,
+    pub agents: Vec<Glob>,
     pub fatal_probes: Vec<String>,
     pub probe_failures: u64,
     pub endings: Vec<String>,

@@ -94,7 +94,7 @@ pub fn mark(body: &[u8]) -> Option<Mark> {
         b'.' => line.starts_with(b"...ignoring").then_some((line, Mark::Ignoring)),
         b'O' => (line.starts_with(b"Origin: ") && line.last()?.is_ascii_digit()).then_some((line, Mark::Origin)),
         // Where cowsay is installed, Ansible has it draw the banners.
-        b'<' | b'/' if line.get(1) == Some(&b' ') => banner(&line[2..]).ok(),
+        b'<' | b'/' if line.get(1) == Some(&b' ') => banner(&line[2..]).or_else(|_| drawn_task(line)).ok(),
         b'F' | b'[' | b'<' => echo(line).ok(),
         _ => None,
     };
@@ -137,6 +137,11 @@ fn banner(line: &[u8]) -> Parsed<'_, Mark> {
         })
     };
     alt((preceded(task, name()).map(Mark::Task), preceded(tag("PLAY ["), name()).map(Mark::Play))).parse(line)
+}
+
+/// In a drawn banner, Ansible 1 leaves a task's brackets out.
+fn drawn_task(line: &[u8]) -> Parsed<'_, Mark> {
+    preceded(tag("< TASK: "), take_until(" >")).map(|name| Mark::Task(text(name))).parse(line)
 }
 
 fn result(line: &[u8]) -> Parsed<'_, Mark> {

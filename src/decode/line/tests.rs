@@ -78,6 +78,7 @@ fn ansible_marks_are_told_from_their_lookalikes() {
     };
     for (line, mark) in [
         ("TASK [role : Use [x]] ****", Some(Mark::Task("role : Use [x]".into()))),
+        ("< TASK: role | Use it >", Some(Mark::Task("role | Use it".into()))),
         ("RUNNING HANDLER [restart] ****", Some(Mark::Task("restart".into()))),
         ("fatal: [a -> b]: FAILED! => {}", failed(false)),
         ("a | FAILED | rc=4 >>", failed(true)),

@@ -29,6 +29,19 @@ pub struct Pod {
     pub containers: Vec<(String, Readiness)>,
 }
 
+/// One run of a container, as its node's runtime lists it.
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub id: String,
+    /// Empty where the list is too old to name it.
+    pub pod: String,
+    pub container: String,
+    pub attempt: u32,
+    /// Since it was made, in seconds.
+    pub age: i64,
+    pub is_running: bool,
+}
+
 /// What one object says of the cluster's health.
 #[derive(Debug, Clone)]
 pub enum Health {
@@ -37,6 +50,7 @@ pub enum Health {
         name: String,
         pod: Pod,
     },
+    Run(Run),
     Node {
         name: String,
         is_well: bool,
@@ -85,6 +99,7 @@ pub fn of(found: &[(HealthRole, &Holding)], is_well: bool) -> Vec<Health> {
                 let pod = Pod { node, readiness: readiness(holding), since: ready_since, owners, containers };
                 health.push(Health::Pod { namespace: place.namespace.clone(), name, pod });
             }
+            HealthRole::Run => health.extend(run(name, holding).map(Health::Run)),
             HealthRole::Node => health.push(Health::Node { name, is_well, ready_since }),
             HealthRole::Operator => {
                 let namespaces = all(HealthRole::Claim).map(|it| it.capture("namespace").into()).collect();
@@ -101,6 +116,17 @@ pub fn of(found: &[(HealthRole, &Holding)], is_well: bool) -> Vec<Health> {
         }
     }
     health
+}
+
+fn run(id: String, holding: &Holding) -> Option<Run> {
+    Some(Run {
+        id,
+        pod: holding.capture("pod").into(),
+        container: holding.capture("container").into(),
+        attempt: holding.capture("attempt").parse().ok()?,
+        age: holding.capture("age").strip_suffix('s')?.parse().ok()?,
+        is_running: readiness(holding) == Readiness::Well,
+    })
 }
 
 /// Its evidence has no path yet.

@@ -1,13 +1,23 @@
 //! Failures that were left behind with no sign of recovery. They are warnings, and their case is never clean.
 
+use super::{restarts, state};
 use crate::{
     aggregate::ansible::attempt::TaskResult,
-    model::{duration::span, stamp::DAY},
+    model::{duration::span, id::PatternId, stamp::DAY},
+    report::State,
     resolve::{case::Case, series::PlacedSeries},
 };
 
-/// How the series was left behind, if it was.
-pub fn reason(case: &Case, placed: &PlacedSeries) -> Option<String> {
+/// How the series of one instance were left behind, if all that are not past were.
+pub fn reason(case: &Case, pattern: PatternId, series: &[&PlacedSeries]) -> Option<String> {
+    let of_one = |&placed: &&PlacedSeries| of_task(case, placed).or_else(|| restarts::lapse(case, placed));
+    let reason = series.iter().find_map(of_one)?;
+    let rest: Vec<&PlacedSeries> = series.iter().copied().filter(|placed| of_one(placed).is_none()).collect();
+    (rest.is_empty() || state::judge(case, Some(pattern), &rest).0 == State::Past).then_some(reason)
+}
+
+/// By the later runs of an Ansible log.
+fn of_task(case: &Case, placed: &PlacedSeries) -> Option<String> {
     let (attempt, file) = (placed.attempt?, case.file_of(placed));
     if !matches!(attempt.outcome, TaskResult::Failed | TaskResult::EndedRun) {
         return None;

@@ -12,6 +12,7 @@ pub mod instance;
 mod lapse;
 pub mod logged;
 pub mod programs;
+mod restarts;
 mod retries;
 pub mod risks;
 mod silence;

@@ -22,3 +22,8 @@ pub fn is_dispensable_stop(pattern: &Pattern, stop: &PlacedSeries) -> bool {
     let names = [&*tallied.key, &tallied.program, text.split_once(": ").unwrap_or_default().0];
     pattern.outcome && pattern.fatal && names.iter().any(|name| glob::any_matches(&PROGRAMS.dispensable, name))
 }
+
+/// Whether the program only reports to a vendor.
+pub fn is_agent(program: &str) -> bool {
+    glob::any_matches(&PROGRAMS.agents, program)
+}

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    lapse,
     logged::{Judgement, Logged, QUIET},
+    restarts,
 };
 use crate::{
     aggregate::ansible::attempt::TaskResult,
@@ -26,7 +26,7 @@ pub fn judge(case: &Case, pattern: Option<PatternId>, series: &[&PlacedSeries]) 
         };
         match as_history(case, placed)
             .or_else(|| as_earlier_run(case, placed))
-            .or_else(|| lapse::reason(case, placed).map(|reason| (State::Unknown, reason)))
+            .or_else(|| restarts::as_earlier_run(case, placed))
             .or_else(|| settled(placed).map(|(state, reason)| (state, reason.into())))
         {
             Some(judgement) => judgements.push(judgement),
@@ -44,6 +44,9 @@ pub fn judge(case: &Case, pattern: Option<PatternId>, series: &[&PlacedSeries]) 
 fn as_history(case: &Case, placed: &PlacedSeries) -> Option<Judgement> {
     if case.bundle_of(placed).is_some_and(|bundle| bundle.is_superseded) {
         return Some((State::Past, "it stands in an older snapshot, which the bundle around it supersedes".into()));
+    }
+    if case.file_of(placed).is_of_installation {
+        return Some((State::Past, "it stands in a log of the installation, and the system has run since".into()));
     }
     let success = case.later_success(placed).filter(|_| placed.attempt.is_none() && placed.tallied.object.is_none())?;
     Some((State::Past, format!("the run succeeded later ({}:{})", success.path, success.tallied.last.line)))

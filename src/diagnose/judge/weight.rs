@@ -23,7 +23,10 @@ pub fn judge<'a>(
     series.sort_by_key(|placed| {
         std::cmp::Reverse((placed.tallied.holds_at_collection, case.is_from_check(placed), placed.last))
     });
-    let (state, mut state_reason) = state::judge(case, Some(position), &series);
+    let judged = state::judge(case, Some(position), &series);
+    let lapse = (judged.0 != State::Past).then(|| lapse::reason(case, position, &series)).flatten();
+    let has_lapsed = lapse.is_some();
+    let (state, mut state_reason) = lapse.map_or(judged, |reason| (State::Unknown, reason));
 
     let distinct = count::distinct(&series);
     let overdue = pattern.harmless_for.filter(|it| state == State::Active && distinct.last_spell() > it.seconds());
@@ -31,12 +34,6 @@ pub fn judge<'a>(
         pattern.routine && overdue.is_none() && !standing.is_faulty(series[0].place()) && is_vouched_for(case, &series);
     let is_dispensable =
         !case.tally.is_paste && series[0].attempt.is_none() && programs::is_dispensable_stop(pattern, series[0]);
-    let is_left = |&placed: &&PlacedSeries| {
-        lapse::reason(case, placed).is_some() || state::judge(case, Some(position), &[placed]).0 == State::Past
-    };
-    let has_lapsed = state == State::Unknown
-        && series.iter().any(|placed| lapse::reason(case, placed).is_some())
-        && series.iter().all(is_left);
     let is_excused = is_dispensable || has_lapsed;
     let (kind, severity) = match overdue {
         Some(_) if pattern.kind == Kind::Noise => (Kind::Fault, Severity::Error),

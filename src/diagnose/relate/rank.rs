@@ -3,7 +3,10 @@
 use std::{cmp::Reverse, collections::HashMap};
 
 use crate::{
-    diagnose::judge::instance::{DraftFinding, Instance},
+    diagnose::judge::{
+        instance::{DraftFinding, Instance},
+        programs::is_agent,
+    },
     report::{Confidence, Kind, Severity::Error, State},
     resolve::{case::Case, quote::quote, series::End},
 };
@@ -68,7 +71,7 @@ fn is_of_earlier_run(case: &Case, instance: &Instance) -> bool {
 }
 
 /// Moves each symptom to below its cause. A chain that holds an alarm goes before one that holds none, and one that
-/// hangs from an earlier run or a routine error goes after those that are more pressing.
+/// hangs from an earlier run, an agent or a routine error goes after those that are more pressing.
 pub fn by_cause<'a>(case: &Case, drafts: Vec<DraftFinding<'a>>) -> Vec<DraftFinding<'a>> {
     let positions: HashMap<_, usize> = drafts.iter().enumerate().map(|(at, draft)| (draft.pattern, at)).collect();
     let causes: Vec<Option<usize>> = drafts.iter().map(|draft| draft.cause.map(|cause| positions[&cause])).collect();
@@ -85,13 +88,17 @@ pub fn by_cause<'a>(case: &Case, drafts: Vec<DraftFinding<'a>>) -> Vec<DraftFind
     }
     let utmost = urgencies.iter().copied().max();
     let is_minor = |at: usize| case.catalogue.pattern(drafts[at].pattern).routine && Some(urgencies[at]) < utmost;
+    let is_agents = |at: usize| {
+        let mut alarms = drafts[at].instances.iter().filter(|it| it.is_alarm);
+        drafts[at].is_alarm() && alarms.all(|it| is_agent(&it.lead().tallied.program))
+    };
     // Of earlier runs, the latest comes first.
     let earlier_run = |at: usize| {
         let lead = &drafts[at].instances[0];
         (lead.is_alarm && is_of_earlier_run(case, lead)).then(|| Reverse(lead.lead().tallied.last.line))
     };
     let key = |(at, chain): (usize, Vec<usize>)| {
-        (urgencies[at] == Urgency::NoAlarm, earlier_run(chain[0]), is_minor(chain[0]), chain)
+        (urgencies[at] == Urgency::NoAlarm, earlier_run(chain[0]), is_agents(chain[0]), is_minor(chain[0]), chain)
     };
     let keys: Vec<_> = chains.into_iter().enumerate().map(key).collect();
     let mut keyed: Vec<_> = keys.into_iter().zip(drafts).collect();
