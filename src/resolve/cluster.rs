@@ -168,6 +168,11 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    /// Whether the status shows neither operators nor pods.
+    pub fn has_only_nodes(&self) -> bool {
+        self.operators.is_empty() && self.pods.is_empty()
+    }
+
     /// Whether the status shows operators or pods, and nothing that is unwell.
     pub fn has_only_good_news(&self) -> bool {
         !self.has_trouble && (!self.operators.is_empty() || self.are_pods_well)

@@ -198,7 +198,7 @@ mod tests {
                     let report = scan(&format!("{start}\n{}\nERROR the gadget failed", message.example));
                     report.unexplained[0].evidence[0].pod.as_deref() != Some("web-1")
                 }
-                FactRule::Dropped => !report.incomplete.is_empty(),
+                FactRule::Dropped | FactRule::Waiting => !report.incomplete.is_empty(),
                 FactRule::NotCollected => {
                     let report =
                         scan(&format!("==== START logs for container app of pod shop/web-1 ====\n{}", message.example));

@@ -10,7 +10,12 @@ use super::{
     index::{ANY_TIME, Key},
     series::{End, PlacedSeries},
 };
-use crate::{aggregate::tally::Activity, catalogue::Purpose, data::FACTS, model::id::RuleId};
+use crate::{
+    aggregate::tally::Activity,
+    catalogue::Purpose,
+    data::{FACTS, schema::facts::FactRule},
+    model::id::RuleId,
+};
 
 /// How many series to either side of a line are asked for its time.
 const NEIGHBOURS: usize = 200;
@@ -53,6 +58,19 @@ impl<'a> Case<'a> {
             let is_earlier = it.last.zip(of.last).is_some_and(|(success, failure)| success < failure);
             run_of(it) == run_of(of) && it.tallied.last.line > of.tallied.last.line && !is_earlier && is_about_it(it)
         })
+    }
+
+    /// Whether a success, an outcome or a fatal error stands further down the series' file.
+    pub fn has_result_below(&self, of: &PlacedSeries) -> bool {
+        let is_result = |it: &PlacedSeries| match self.purpose(it) {
+            Some(Purpose::FactRule { tells: FactRule::Success, at }) => FACTS.messages[at].of.is_empty(),
+            Some(Purpose::Pattern { pattern, .. }) if self.catalogue.pattern(pattern).outcome => true,
+            _ => it.tallied.is_fatal,
+        };
+        let of_file = self.series[self.series.partition_point(|it| it.path < of.path)..].iter();
+        of_file
+            .take_while(|it| it.path == of.path)
+            .any(|it| it.tallied.last.line > of.tallied.last.line && is_result(it))
     }
 
     /// A time that an undated series is no later than: the earliest that is known of any line below it in its file.

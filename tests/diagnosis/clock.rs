@@ -171,6 +171,31 @@ fn a_step_of_the_installer_that_passes_clears_only_its_own_failures() {
 }
 
 #[test]
+fn an_installers_log_that_ends_while_it_waits_is_incomplete() {
+    let line = |minute, level, text: &str| format!("time=\"{}Z\" level={level} msg=\"{text}\"\n", time(minute));
+    let waiting = |minute| {
+        line(minute, "info", "Waiting up to 40m0s for the cluster at https://api.example.com:6443 to initialize...")
+    };
+    let is_complete = |rest: String| scan(&JAMS, waiting(1) + &rest).complete;
+    assert!(!is_complete(line(2, "debug", "Still waiting for the cluster to initialize")));
+    assert!(is_complete(line(2, "info", "Install complete!")));
+    assert!(is_complete(line(2, "fatal", JAM)));
+    assert!(!is_complete(line(2, "fatal", JAM) + &waiting(3)));
+}
+
+#[test]
+fn a_nodes_lease_tells_how_late_it_is() {
+    let state = |renewed: &str| {
+        let node = format!(
+            "Name: n1\nRoles: worker\nTaints: <none>\nLease:\n  RenewTime: Thu, 07 Jan 2021 {renewed} +0000\nConditions:\n  \
+             Ready True Thu, 07 Jan 2021 00:00:00 +0000 Thu, 07 Jan 2021 00:00:00 +0000 KubeletReady fine\n"
+        );
+        scan(&JAMS, node + &at(1, "n1", JAM)).findings[0].state
+    };
+    assert_eq!([state("00:30:00"), state("00:02:00")], [Past, Active]);
+}
+
+#[test]
 fn the_lists_of_an_old_kubectl_give_a_status_too() {
     let dump = |ready| {
         let condition = format!(r#"{{ "type": "Ready", "status": "{ready}" }}"#);

@@ -62,6 +62,17 @@ fn a_routine_error_of_no_known_place_is_a_warning_only_if_all_pods_are_well() {
 }
 
 #[test]
+fn a_ready_node_alone_does_not_vouch_for_a_pod_that_its_kubelet_cannot_run() {
+    let alarms = |words: &str, pods: &[File]| {
+        let log = ("host_service_logs/a.log".into(), by("kubelet", 59, "n1", &format!("{words}: {JAM}")));
+        finding(&gather(&ROUTINE, &[pods, &[log]].concat()), "a/jam").alarm
+    };
+    assert!(alarms("Error syncing pod", &[]));
+    assert!(!alarms("Error updating node status", &[]));
+    assert!(!alarms("Error syncing pod", &[running("web-0", true, 0)]));
+}
+
+#[test]
 fn a_routine_error_that_has_ceased_is_a_warning_in_a_sosreport() {
     let alarms = |minute| {
         let log = at(minute, "n1", JAM) + &chatter(minute..61, "n1");

@@ -89,6 +89,7 @@ pub enum FactRule {
     Dropped,
     NotCollected,
     Success,
+    Waiting,
     SectionStart,
     SectionEnd,
 }

@@ -27,3 +27,9 @@ pub fn is_dispensable_stop(pattern: &Pattern, stop: &PlacedSeries) -> bool {
 pub fn is_agent(program: &str) -> bool {
     glob::any_matches(&PROGRAMS.agents, program)
 }
+
+/// Whether the series is the kubelet's word that it cannot run a pod.
+pub fn is_about_pod(placed: &PlacedSeries) -> bool {
+    let text = String::from_utf8_lossy(&placed.tallied.last.text);
+    PROGRAMS.about_pods.iter().any(|words| text.contains(words))
+}

@@ -24,7 +24,9 @@ pub fn judge<'a>(
         std::cmp::Reverse((placed.tallied.holds_at_collection, case.is_from_check(placed), placed.last))
     });
     let judged = state::judge(case, Some(position), &series);
-    let lapse = (judged.0 != State::Past).then(|| lapse::reason(case, position, &series)).flatten();
+    let lapse = (judged.0 != State::Past && pattern.kind != Kind::Noise)
+        .then(|| lapse::reason(case, position, &series))
+        .flatten();
     let has_lapsed = lapse.is_some();
     let (state, mut state_reason) = lapse.map_or(judged, |reason| (State::Unknown, reason));
 
@@ -46,7 +48,7 @@ pub fn judge<'a>(
             &format!("; it has gone on for {}, and is harmless for {bound} at most", span(distinct.last_spell()));
     } else if is_dispensable && state != State::Past {
         state_reason += "; only a warning, since this program fails on many sound hosts";
-    } else if has_lapsed {
+    } else if has_lapsed && severity != pattern.severity {
         state_reason += "; only a warning, since it was left behind";
     } else if severity != pattern.severity && state != State::Past {
         state_reason += "; only a warning, since the status shows its source to be well";
@@ -80,6 +82,10 @@ fn is_vouched_for(case: &Case, series: &[&PlacedSeries]) -> bool {
         has_clock && !place.pod.is_empty() && place.container.is_empty() && series.iter().all(is_new) && has_cover();
     let is_in_well_bundle = || cluster.has_only_good_news() && series.iter().all(|it| case.is_from_cluster(it));
     let is_logged = !series.iter().any(|it| it.tallied.holds_at_collection);
+    // A node is Ready however its pods fare.
+    let is_unknown_pods = cluster.has_only_nodes() && series.iter().any(|it| programs::is_about_pod(it));
     is_rolling_out
-        || is_logged && (cluster.vouches_for(place) || cluster.readiness(place).is_none() && is_in_well_bundle())
+        || is_logged
+            && !is_unknown_pods
+            && (cluster.vouches_for(place) || cluster.readiness(place).is_none() && is_in_well_bundle())
 }

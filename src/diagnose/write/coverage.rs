@@ -85,9 +85,14 @@ pub fn incomplete(case: &Case) -> Vec<String> {
         signs.insert(format!("{}: an Ansible run has no recap", file.stream.path));
     }
     for placed in &case.series {
-        if let Some(Purpose::FactRule { tells: FactRule::Dropped, .. }) = case.purpose(placed) {
-            signs.insert(format!("{}: the logger dropped entries", placed.path));
-        }
+        let sign = match case.purpose(placed) {
+            Some(Purpose::FactRule { tells: FactRule::Dropped, .. }) => "the logger dropped entries",
+            Some(Purpose::FactRule { tells: FactRule::Waiting, .. }) if !case.has_result_below(placed) => {
+                "the log ends while the installer is still waiting"
+            }
+            _ => continue,
+        };
+        signs.insert(format!("{}: {sign}", placed.path));
     }
     if case.sources.is_empty()
         && !case.tally.activities.is_empty()
