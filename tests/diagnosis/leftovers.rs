@@ -7,7 +7,7 @@ use dejabug::{Catalogue, report::Verdict};
 use crate::{
     cluster::{self, File, gather, running},
     logs::{JAM, STALL, at, by, chatter, pattern, time},
-    support::{catalogue, dejabug, finding, scan, write},
+    support::{BUILTIN, catalogue, dejabug, finding, scan, write},
 };
 
 static ROUTINE: LazyLock<Catalogue> = LazyLock::new(|| {
@@ -139,6 +139,21 @@ fn a_pods_error_that_has_ceased_in_a_well_cluster_is_a_warning_unless_it_is_fata
     };
     assert_eq!([alarms("", 56), alarms("", 59), alarms("fatal = true", 56)], [false, true, true]);
     assert!(alarms("severity = 'critical'", 56));
+}
+
+#[test]
+fn the_kubelet_does_without_ipv6_tables_but_not_without_those_of_ipv4() {
+    let is_found = |tool: &str| {
+        let lines = [
+            "E0107 00:01:00.000000    2779 iptables.go:577] \"Could not set up iptables canary\" err=<".to_owned(),
+            "        error creating chain \"KUBE-KUBELET-CANARY\": exit status 3: Ignoring deprecated --wait-interval option.".into(),
+            format!("        {tool} v1.8.9 (legacy): can't initialize {tool} table `nat': Table does not exist"),
+            " > table=\"nat\"".into(),
+        ];
+        let log: String = lines.iter().map(|line| by("kubelet", 1, "n1", line)).collect();
+        scan(&BUILTIN, log).alarms().any(|it| it.id == "cni/iptables-table-unavailable")
+    };
+    assert_eq!(["ip6tables", "iptables"].map(is_found), [false, true]);
 }
 
 #[test]

@@ -53,6 +53,20 @@ fn a_node_explains_the_operator_that_names_it_and_no_crash_on_it() {
 }
 
 #[test]
+fn the_package_server_waits_for_the_network_and_a_users_operator_has_reasons_of_its_own() {
+    for (name, is_tied) in [("packageserver", true), ("widgets.v1.2.0", false)] {
+        let words = format!(
+            "ClusterServiceVersion olm/{name} observed in phase Failed with reason: InstallCheckFailed, message: install timeout"
+        );
+        let files = [
+            operator("network", condition("Available", "False", 50, "The network is starting up")),
+            operator("olm", condition("Degraded", "True", 50, &words)),
+        ];
+        assert_eq!(cause(&gather(&BUILTIN, &files), "olm/install-timed-out").is_some(), is_tied, "{name}");
+    }
+}
+
+#[test]
 fn operators_wait_for_what_they_need_and_not_the_other_way_round() {
     for (down, degraded, is_tied) in [("etcd", "console", true), ("console", "etcd", false)] {
         let down = operator(down, condition("Available", "False", 50, "none"));
