@@ -25,3 +25,13 @@ pub fn indent(line: &[u8]) -> usize {
     }
     depth + line[depth..].iter().take_while(|&&byte| byte == b' ').count()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn any_depth_is_counted_before_anything() {
+        for (depth, rest) in (0..20).flat_map(|depth| ["", "a", "\t a", "key:     value"].map(|rest| (depth, rest))) {
+            assert_eq!(super::indent(format!("{}{rest}", " ".repeat(depth)).as_bytes()), depth);
+        }
+    }
+}

@@ -1,8 +1,9 @@
 //! Shares one amount of memory among the threads of a scan, so that more threads need hardly more of it.
 
-/// For all the workers' caches together, and the most that one has use for.
+/// For all the workers' caches together, and the most for one. A larger one saves less than its misses in the
+/// processor's cache cost.
 const CACHES: usize = 48 << 20;
-const LARGEST_CACHE: usize = 6 << 20;
+const LARGEST_CACHE: usize = 2 << 20;
 /// For the units that wait for a thread.
 const BACKLOG_PER_THREAD: usize = 512 << 10;
 const LEAST_BACKLOG: usize = 3 << 20;

@@ -151,6 +151,16 @@ fn an_object_is_read_at_any_offset_of_a_log() {
 }
 
 #[test]
+fn an_object_is_read_at_any_byte_of_a_block() {
+    let log = "Jan 05 19:00:02 node1 systemd[1]: Started a session.\n".repeat(6000);
+    for padding in (0..256).filter(|padding| (log.len() + padding + 3) % 256 < 5) {
+        let text = format!("{log}{}\n{}{log}", "x".repeat(padding), degraded());
+        assert_eq!(lines(&probe(&text)), [line_of(&text, "gadget")]);
+        assert_eq!(probe(&text).evidence[0].text, probe(degraded()).evidence[0].text);
+    }
+}
+
+#[test]
 fn an_error_below_an_object_is_no_member_of_it() {
     let healthy = object("ClusterOperator", "Degraded", "False", "fine");
     assert_eq!(probe(format!("{healthy}error: {PHRASE}\n")).count, 1);

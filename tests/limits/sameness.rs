@@ -3,13 +3,15 @@
 use std::sync::LazyLock;
 
 use dejabug::{
-    Catalogue, Report,
+    Catalogue, Report, Scanner,
     internals::{self, Options, Route, wrappers},
 };
 use proptest::{collection::vec, prelude::*};
+use serde_json::json;
 
 use crate::{
     logs::{assert_no_crash, clock, filler, syslog},
+    packing,
     support::{BUILTIN, PHRASE, catalogue, matching, seeded},
 };
 
@@ -88,6 +90,26 @@ proptest! {
 }
 
 #[test]
+fn a_case_whose_checks_and_judging_are_shared_among_threads_gives_one_report() {
+    let mut files = Vec::new();
+    for number in 0..1100 {
+        let (pod, reason) = (format!("web-{number}"), ["CrashLoopBackOff", "ImagePullBackOff"][number % 2]);
+        let status = json!({ "containerStatuses": [{ "name": "app", "state": { "waiting": { "reason": reason } } }] });
+        let object = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": { "name": pod, "namespace": "shop" }, "status": status });
+        let log = syslog(number, "node1", "E0107 06:58:43.335049 1 sync.go:12] the widget went sideways");
+        files.push((format!("namespaces/shop/pods/{pod}/{pod}.yaml"), object.to_string()));
+        files.push((format!("namespaces/shop/pods/{pod}/app/app/logs/current.log"), log));
+    }
+    let examples = internals::examples(&BUILTIN).map(|(_, log)| log).filter(|log| log.lines().count() == 1);
+    files.push(("node.log".into(), examples.take(200).map(|log| format!("{}\n", log.trim_end())).collect()));
+    let archive = packing::tar(&files.iter().map(|(path, text)| (&path[..], text.as_bytes())).collect::<Vec<_>>());
+    let [alone, shared] =
+        [1, 4].map(|threads| Scanner::new(&BUILTIN).threads(threads).scan_reader("case", &archive[..]));
+    assert!(alone.findings.len() > 50 && alone.findings.iter().any(|finding| finding.instances_total == 550));
+    assert_eq!(format!("{alone:#?}"), format!("{shared:#?}"));
+}
+
+#[test]
 fn the_fast_route_finds_every_example_at_every_alignment() {
     let examples: String = internals::examples(&BUILTIN).map(|(_, log)| format!("{}\n", log.trim_end())).collect();
     let log = |shift| format!("{}{}\n{examples}", filler(PAST_THE_START), " ".repeat(shift));
@@ -96,7 +118,7 @@ fn the_fast_route_finds_every_example_at_every_alignment() {
     };
     let expected = counts(report(&BUILTIN, &log(0), Options { route: Route::Plain, ..Options::default() }));
     assert!(expected.len() > 500);
-    let fast = dejabug::Scanner::new(&BUILTIN);
+    let fast = Scanner::new(&BUILTIN);
     for shift in 0..8 {
         let found = counts(fast.scan_reader("log", log(shift).as_bytes()));
         let differing: Vec<_> = found.symmetric_difference(&expected).collect();

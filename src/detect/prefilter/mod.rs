@@ -198,4 +198,21 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn an_anchor_is_found_whichever_of_its_parts_are_common() {
+        let anchor = "the widget operator could not reach its sprocket";
+        let catalogue = crate::testing::catalogue_matching(anchor);
+        for common in 0..anchor.len() - 20 {
+            let mut frequencies = Frequencies::default();
+            frequencies.sample(anchor[common..].as_bytes(), 1);
+            let prefilter = Prefilter::tuned(&catalogue, Some(&frequencies));
+            for before in 0..STRIDE {
+                let mut found = Vec::new();
+                prefilter.find(format!("{}{anchor}", "_".repeat(before)).as_bytes(), |_, at| found.push(at));
+                found.dedup();
+                assert_eq!(found, [before], "common from {common} on");
+            }
+        }
+    }
 }

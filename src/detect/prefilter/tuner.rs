@@ -15,7 +15,8 @@ pub struct Tuner<'a> {
 }
 
 impl<'a> Tuner<'a> {
-    const FIRST_TUNING: u64 = 8 << 20;
+    /// Less input does not repay building the prefilter again.
+    const FIRST_TUNING: u64 = 32 << 20;
 
     /// Starts from a prefilter that knows nothing of the input.
     pub fn new(catalogue: &'a Catalogue, prefilter: Arc<Prefilter>) -> Self {
