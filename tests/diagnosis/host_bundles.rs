@@ -2,7 +2,7 @@
 
 use dejabug::report::{
     State::{Past, Unknown},
-    Verdict::Inconclusive,
+    Verdict::{Clean, Inconclusive},
 };
 
 use crate::{
@@ -94,6 +94,17 @@ fn the_end_of_a_dispensable_program_is_a_warning_unless_it_was_pasted() {
     assert_eq!(["modprobe", "gadget"].map(|name| alarms(format!("{name}: FATAL: no sprocket\n"))), [0, 1]);
     assert_eq!(scan(&BUILTIN, failed("kdump")).alarms().count(), 1);
     assert_eq!(cluster::scan(&BUILTIN, &sosreport("var/log/messages", failed("kdump"))).verdict, Inconclusive);
+}
+
+#[test]
+fn a_host_with_a_failed_unit_is_not_clean_though_that_is_only_a_warning() {
+    let verdict = |state: &str| {
+        let list = format!("UNIT LOAD ACTIVE SUB DESCRIPTION\ngadget.service loaded {state} Gadget\n");
+        let log = ("var/log/messages".into(), chatter(50..60, "n1"));
+        cluster::scan(&BUILTIN, &[&sosreport("sos_commands/systemd/systemctl_list-units", list)[..], &[log]].concat())
+            .verdict
+    };
+    assert_eq!(["active running", "failed failed"].map(verdict), [Clean, Inconclusive]);
 }
 
 #[test]

@@ -70,6 +70,11 @@ fn a_ready_node_alone_does_not_vouch_for_a_pod_that_its_kubelet_cannot_run() {
     assert!(alarms("Error syncing pod", &[]));
     assert!(!alarms("Error updating node status", &[]));
     assert!(!alarms("Error syncing pod", &[running("web-0", true, 0)]));
+    let alarms_once_silent = |program| {
+        let log = ("host_service_logs/a.log".into(), by(program, 56, "n1", &format!("Error syncing pod: {JAM}")));
+        finding(&gather(&ROUTINE, &[log]), "a/jam").alarm
+    };
+    assert_eq!(["kubelet", "gadgetd"].map(alarms_once_silent), [false, true], "only the kubelet is known to be up");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::{
 /// A prompt or a heading does not make a paste unknown; more than one line in so many does.
 const STRAY_LINES: u64 = 4;
 
-/// A possible bug is never clean, nor is a failure that was excused. A paste was picked out
+/// A possible bug is never clean, nor is a failure that is only a warning. A paste was picked out
 /// because something is wrong, which may also be a warning, a line of unknown form, or a part that it does not show.
 pub fn suffice(case: &Case, drafts: &[DraftFinding]) -> bool {
     let is_paste = case.tally.is_paste;
@@ -17,10 +17,16 @@ pub fn suffice(case: &Case, drafts: &[DraftFinding]) -> bool {
         let is_weak = it.assessment.confidence == Confidence::Possible || is_paste && it.severity == Severity::Warning;
         (is_weak || it.is_excused) && it.kind != Kind::Noise && it.state != State::Past
     };
-    let mut instances = drafts.iter().filter(|draft| draft.suppressed_by.is_none()).flat_map(|draft| &draft.instances);
+    // Something is down, though that alone is no reason for alarm.
+    let is_down = |draft: &DraftFinding| {
+        case.catalogue.pattern(draft.pattern).outcome
+            && draft.instances.iter().any(|it| it.is_open() && it.severity == Severity::Warning && !it.is_routine)
+    };
+    let heeded = || drafts.iter().filter(|draft| draft.suppressed_by.is_none());
+    let mut instances = heeded().flat_map(|draft| &draft.instances);
     let lines: u64 = case.tally.streams.iter().map(|stream| stream.lines).sum();
     // What a pattern calls harmless is recognised, whatever stands around it.
     let is_known = !is_paste || case.tally.unrecognised * STRAY_LINES <= lines || !drafts.is_empty();
     // Sound settings alone do not show a host to be well.
-    is_known && case.has_records() && !case.tally.is_partial && !instances.any(may_be_it)
+    is_known && case.has_records() && !case.tally.is_partial && !instances.any(may_be_it) && !heeded().any(is_down)
 }

@@ -15,6 +15,11 @@ pub fn never_stops(program: &str) -> bool {
     PROGRAMS.never_stop.iter().any(|name| name == program)
 }
 
+/// Whether the program is one that a Ready node vouches for.
+pub fn runs_pods(program: &str) -> bool {
+    PROGRAMS.run_pods.iter().any(|unit| program_names(unit).any(|name| name == program))
+}
+
 /// Whether the series tells of the end of a program that a host does well without.
 pub fn is_dispensable_stop(pattern: &Pattern, stop: &PlacedSeries) -> bool {
     let (tallied, text) = (stop.tallied, String::from_utf8_lossy(&stop.tallied.last.text));

@@ -2,6 +2,7 @@
 
 use super::logged::Logged;
 use super::logged::QUIET;
+use super::programs::runs_pods;
 use crate::{
     model::place::Place,
     resolve::{
@@ -15,7 +16,7 @@ use crate::{
 const RETRY: i64 = 120;
 
 impl Logged<'_> {
-    /// Whether its retries have ceased, and its program logged more, or else the node that would tell of its crash.
+    /// Whether its retries have ceased, and its program logged more or its node shows it to be up.
     pub fn is_outlived(&self) -> bool {
         let (case, PlacedSeries { source, tallied, .. }) = (self.case, self.latest);
         let Some((last, now)) = self.latest.last.zip(case.now(self.latest)) else { return false };
@@ -24,8 +25,12 @@ impl Logged<'_> {
         let node = Source { place: Place { host: source.place.host.clone(), ..Place::default() }, stream: None };
         let is_watched =
             !source.place.container.is_empty() && case.sources.get(&node).and_then(|it| it.end()) > Some(last + RETRY);
+        let is_still_up = case.cluster.is_ready_node(&source.place) && runs_pods(&tallied.program);
         let has_ceased = now - last > RETRY.max(self.long_enough) || case.has_later_run(self.latest);
-        has_ceased && !self.is_fatal && tallied.object.is_none() && (went_on || is_watched || self.has_host_gone_on())
+        has_ceased
+            && !self.is_fatal
+            && tallied.object.is_none()
+            && (went_on || is_watched || is_still_up || self.has_host_gone_on())
     }
 
     /// Whether the host that it was logged on went on for long without it, and so would have told of a crash.

@@ -2,9 +2,9 @@
 
 use super::{
     logged::{BURST, Judgement, Logged, QUIET},
-    programs::program_names,
+    programs::runs_pods,
 };
-use crate::{data::PROGRAMS, detect::documents::health::Readiness, model::duration::span, report::State};
+use crate::{detect::documents::health::Readiness, model::duration::span, report::State};
 
 impl Logged<'_> {
     /// What the status says whatever the time.
@@ -78,7 +78,6 @@ impl Logged<'_> {
         let became_ready = cluster.ready_since(place) > Some(last);
         // A Ready node shows that its kubelet and runtime are back, and that it got over what went before.
         let program = self.named_program().unwrap_or(&self.latest.tallied.program);
-        let runs_pods = || PROGRAMS.run_pods.iter().any(|unit| program_names(unit).any(|name| name == program));
         // Only a bundle lists all of a namespace's pods.
         let is_in_bundle = self.case.file_of(self.latest).root.is_some();
         let is_replaced = || is_in_bundle && cluster.has_well_replica(place).is_some();
@@ -88,7 +87,7 @@ impl Logged<'_> {
         // Trouble of another sort on a Ready node says nothing of its programs.
         let is_node_ready = !is_event && cluster.is_ready_node(place);
         let reason = match cluster.readiness(place).map(|it| if is_node_ready { Readiness::Well } else { it }) {
-            Some(Readiness::Well) if is_silent && (is_pod || !self.is_fatal || became_ready || runs_pods()) => {
+            Some(Readiness::Well) if is_silent && (is_pod || !self.is_fatal || became_ready || runs_pods(program)) => {
                 format!("the {what} is Ready or finished at collection, after {silence} without it")
             }
             Some(Readiness::Well) if !self.is_fatal && is_pod && became_ready && !may_be_between_crashes => {
