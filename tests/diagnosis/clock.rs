@@ -184,6 +184,14 @@ fn an_installers_log_that_ends_while_it_waits_is_incomplete() {
 }
 
 #[test]
+fn assumptions_past_the_twentieth_are_counted() {
+    let file =
+        |year| (format!("{year}.log"), format!("{year}-01-07T00:01:00Z ready\nJan  7 00:02:00 n1 gadgetd[4]: ready\n"));
+    let assumptions = cluster::scan(&JAMS, &(1995..2020).map(file).collect::<Vec<_>>()).assumptions;
+    assert!(assumptions.len() == 21 && assumptions[20].starts_with("Further assumptions"), "{assumptions:?}");
+}
+
+#[test]
 fn a_nodes_lease_tells_how_late_it_is() {
     let state = |renewed: &str| {
         let node = format!(

@@ -87,6 +87,20 @@ fn a_week_later_any_good_run_makes_it_a_warning() {
 }
 
 #[test]
+fn a_good_run_that_stops_short_of_the_failed_task_leaves_a_warning() {
+    let run = |tasks: &[&str], failure: &str| {
+        let passed: String = tasks.iter().map(|task| format!("TASK [{task}] ***\nok: [n1]\n")).collect();
+        let row = format!("n1 : ok=1 changed=0 unreachable=0 failed={} rescued=0", u8::from(!failure.is_empty()));
+        format!("PLAY [Set up] ***\n{passed}{failure}PLAY RECAP ***\n{row}\n")
+    };
+    let failed = run(&["Copy it"], &format!("TASK [Start it] ***\nfatal: [n1]: FAILED! => {{\"msg\": \"{JAM}\"}}\n"));
+    let after = |tasks| finding(&scan(&FAULTS, failed.clone() + &run(tasks, "")), "a/jam").clone();
+    let (short, whole) = (after(&["Copy it"]), after(&["Copy it", "Launch it"]));
+    assert_eq!([short.state, whole.state], [State::Unknown, Past]);
+    assert!(!short.alarm && short.instances[0].state_reason.contains("without running the task"));
+}
+
+#[test]
 fn in_a_log_path_the_banners_that_cowsay_drew_go_with_the_results_below() {
     let drawn = |log: String| {
         let draw = |line: &str| match line.split_once("|  ") {
@@ -112,7 +126,7 @@ fn a_play_with_no_name_is_known_by_the_task_before_the_failure() {
     for (first, second, expected) in
         [("Copy it", "Copy it", Past), ("Copy it", "Wipe it", Active), ("copy", "copy", Active)]
     {
-        let log = tasks(first) + &failure + &recap(1) + &tasks(second) + &recap(0);
+        let log = tasks(first) + &failure + &recap(1) + &tasks(second) + "TASK [Launch it] ***\nok: [n1]\n" + &recap(0);
         assert_eq!(finding(&scan(&FAULTS, log), "a/jam").state, expected, "{first}, {second}");
     }
 }
@@ -149,14 +163,14 @@ fn the_failure_of_the_last_run_comes_first() {
 }
 
 #[test]
-fn a_task_that_a_good_run_skips_ignores_or_renames_is_mended() {
+fn a_task_that_a_good_run_ignores_or_renames_is_mended_and_one_that_it_skips_is_in_doubt() {
     let run = |task: &str, result: &str, failed: u8| {
         let recap = format!("PLAY RECAP ***\nn1 : ok=1 changed=0 unreachable=0 failed={failed} rescued=0\n");
         format!("PLAY [all] ***\nTASK [{task}] ***\n{result}\n{recap}")
     };
     let failure = format!("fatal: [n1]: FAILED! => {{\"msg\": \"{JAM}\"}}");
     for (later, expected) in [
-        (run("Stop it", "skipping: [n1]", 0), Past),
+        (run("Stop it", "skipping: [n1]", 0), State::Unknown),
         (run("Stop it", &format!("{failure}\n...ignoring"), 0), Past),
         (run("Stop it", &failure, 1), Active),
         (run("Stop it", "skipping: [n1]", 1), Active),

@@ -16,6 +16,8 @@ pub struct Attempt {
     pub has_good_replay: bool,
     /// For a failure: its run reached no host at all, as when the inventory is wrong.
     pub is_false_start: bool,
+    /// For a failure: its play later went well on its host, but left the task out.
+    pub is_bypassed: bool,
     pub(super) play: u32,
     pub(super) step: u32,
 }

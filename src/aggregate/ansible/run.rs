@@ -42,6 +42,11 @@ impl Run {
         self.last_host.clear();
     }
 
+    /// How many tasks of its play have begun.
+    pub fn depth(&self) -> u32 {
+        self.step - self.step_of_play
+    }
+
     /// The items of a loop share one attempt.
     pub fn attempt(&mut self, host: &str, outcome: TaskResult, attempts: &mut Vec<Attempt>) -> Option<u32> {
         let is_same =
@@ -60,6 +65,7 @@ impl Run {
             is_last_sequel_good: None,
             has_good_replay: false,
             is_false_start: false,
+            is_bypassed: false,
             play: self.play,
             step: self.step,
         });

@@ -118,7 +118,7 @@ impl Runs {
             }
         }
         run.has_reached_host |= status != Status::Unreachable;
-        self.sequels.note_result(run, host, status == Status::Ok, attempts);
+        self.sequels.note_result(run, host, status, attempts);
         if status == Status::Ok {
             self.sequels.note_pass(run, host, attempts);
         }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::{attempt::Attempt, run::Run};
+use crate::decode::ansible::marks::Status;
 
 /// A failure, and what has become of its play.
 #[derive(Debug)]
@@ -11,8 +12,18 @@ struct Setback {
     play_name: String,
     /// The task before it, if that tells one playbook from another.
     landmark: Option<String>,
-    /// The host is going through that play once more.
-    is_replayed: bool,
+    /// How many tasks into its play it came.
+    depth: u32,
+    replay: Replay,
+}
+
+/// What the run that is going on has done with a failure's play, on its host.
+#[derive(Debug, Default)]
+struct Replay {
+    has_begun: bool,
+    /// It has got as far as the failure did, as a run with `--tags` may not.
+    is_as_deep: bool,
+    has_skipped_task: bool,
 }
 
 /// The failures that a later run may clear.
@@ -32,9 +43,15 @@ impl Sequels {
     /// Files a failure of the run's current task.
     pub fn add(&mut self, run: &Run, host: &str, failure: u32, is_unreachable: bool) {
         // The first task of most plays gathers facts, and one with no name shows its module.
-        let is_telling = |task: &String| task.contains(' ') && run.step > run.step_of_play + 2;
+        let is_telling = |task: &String| task.contains(' ') && run.depth() > 2;
         let landmark = Some(run.previous_task.clone()).filter(is_telling);
-        let setback = Setback { failure, play_name: run.play_name.clone(), landmark, is_replayed: false };
+        let setback = Setback {
+            failure,
+            play_name: run.play_name.clone(),
+            landmark,
+            depth: run.depth(),
+            replay: Replay::default(),
+        };
         self.by_task.entry(task_key(run, host)).or_default().push(failure);
         self.by_host.entry(host.to_owned()).or_default().push(setback);
         self.by_play.entry(run.play_name.clone()).or_default().push(failure);
@@ -44,7 +61,7 @@ impl Sequels {
     }
 
     /// Notes the plays that the host is going through again.
-    pub fn note_result(&mut self, run: &Run, host: &str, has_passed: bool, attempts: &[Attempt]) {
+    pub fn note_result(&mut self, run: &Run, host: &str, status: Status, attempts: &[Attempt]) {
         for setback in self.by_host.get_mut(host).into_iter().flatten().rev().take(100) {
             let Attempt { task, play, .. } = &attempts[setback.failure as usize];
             // A play with no name shows its hosts instead, such as `all`, which many playbooks share.
@@ -53,8 +70,11 @@ impl Sequels {
                 || share_role(task, &run.task);
             // A task that has been given a condition or `ignore_errors` never passes, but its play does.
             let is_same_task = *task == run.task && task.contains(' ');
-            setback.is_replayed |=
-                setback.play_name == run.play_name && *play != run.play && (is_same_task || has_passed && is_known);
+            if setback.play_name == run.play_name && *play != run.play {
+                setback.replay.has_begun |= is_same_task || status == Status::Ok && is_known;
+                setback.replay.is_as_deep |= is_same_task || run.depth() >= setback.depth;
+                setback.replay.has_skipped_task |= is_same_task && status == Status::Skipped;
+            }
         }
     }
 
@@ -99,8 +119,13 @@ impl Sequels {
             if attempt.play < run.first_play {
                 attempt.is_last_sequel_good = Some(is_good);
             }
-            if std::mem::take(&mut setback.is_replayed) && is_good {
-                attempt.pass_later();
+            let replay = std::mem::take(&mut setback.replay);
+            if replay.has_begun && is_good {
+                if replay.is_as_deep && !replay.has_skipped_task {
+                    attempt.pass_later();
+                } else {
+                    attempt.is_bypassed = true;
+                }
             }
         }
     }

@@ -23,6 +23,9 @@ fn of_task(case: &Case, placed: &PlacedSeries) -> Option<String> {
         return None;
     }
     let host = &attempt.host;
+    if attempt.is_bypassed {
+        return Some(format!("its play later went well on {host}, but without running the task"));
+    }
     let fate = match attempt.is_last_sequel_good {
         None => format!("{host} was never tried again"),
         Some(false) => format!("the last run on {host} failed too"),

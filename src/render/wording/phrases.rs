@@ -56,6 +56,9 @@ pub fn verdict(report: &Report) -> (&'static str, String) {
             let unchecked = Some(report.unchecked.join(", ")).filter(|kinds| !kinds.is_empty());
             let unchecked = unchecked.map(|kinds| format!(" Not there to check: {kinds}.")).unwrap_or_default();
             let rest = match report.verdict {
+                Verdict::Inconclusive if !open => {
+                    " Some warnings are not past, so the verdict is `inconclusive` rather than `clean`."
+                }
                 Verdict::Inconclusive => {
                     " Its logs hold errors up to the end, as healthy clusters' do, so the verdict is `inconclusive` rather than `clean`."
                 }
