@@ -66,12 +66,16 @@ impl PartialEq for Node {
 impl Node {
     /// A map's member, even one that is null.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.members().iter().find(|(name, _)| **name == *key).map(|(_, node)| node)
+        self.member(key.as_bytes())
+    }
+
+    fn member(&self, key: &[u8]) -> Option<&Self> {
+        self.members().iter().find(|(name, _)| name.as_bytes() == key).map(|(_, node)| node)
     }
 
     /// The member at a path such as `metadata.name`.
     pub fn at(&self, path: &str) -> Option<&Self> {
-        path.split(['.']).try_fold(self, Self::get)
+        path.as_bytes().split(|&byte| byte == b'.').try_fold(self, Self::member)
     }
 
     /// The text at a path; empty where there is none.

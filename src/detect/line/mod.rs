@@ -10,7 +10,7 @@ use super::{
     excerpt,
     hits::{Hit, Hits, part},
     listing::lister::Lister,
-    matches::{Known, MatchCache, Message},
+    matches::{Candidates, Known, MatchCache, Message},
     prefilter::Prefilter,
 };
 use crate::{
@@ -71,7 +71,7 @@ struct Unsettled<'a> {
     signal: Option<Signal>,
     /// None if it has been asked already.
     known: Option<Known>,
-    rules: Option<&'a [RuleId]>,
+    candidates: Candidates<'a>,
     /// It is of use even if nothing matches.
     is_kept: bool,
 }
@@ -139,6 +139,7 @@ impl<'a, 'c> LineReader<'a, 'c> {
         let straight = message.and_then(|message| self.straightened(message));
         let message = message.map(|message| Message { text: straight.as_deref().unwrap_or(message.text), ..message });
         let rules = need.rules.filter(|_| mark.is_none() && joined.is_none() && fragments.is_none());
+        let candidates = rules.map_or(Candidates::Sought(self.prefilter), Candidates::Listed);
         let mut hit = self.hit(&record, position.number);
         if level >= Level::Error || position.number < PASTE_LINES {
             hit.source_file = self.hits.keep(record.source_file());
@@ -159,14 +160,14 @@ impl<'a, 'c> LineReader<'a, 'c> {
         }
         let may_repeat = record.wrapper == Wrapper::Syslog && ends_line && hit.extras.is_none() && must_match;
         let head = self.hits.list.len();
-        self.add(hit, message, rules, window, is_kept);
+        self.add(hit, message, candidates, window, is_kept);
         if may_repeat {
             // The syslog daemon's notes under a record are further hits of it.
             for (distance, (stamp, count)) in (1..).zip(window.repeats(&record)) {
                 let mut repeat = Hit { stamp, extras: None, ..self.hits.list[head].clone() };
                 repeat.extras().left_out = count;
                 self.hits.list[head].extras().joined.push(distance);
-                self.add(repeat, message, rules, window, is_kept);
+                self.add(repeat, message, candidates, window, is_kept);
             }
         }
     }
@@ -180,14 +181,14 @@ impl<'a, 'c> LineReader<'a, 'c> {
         let mut unsettled = self.unsettled.iter().peekable();
         for (at, hit) in list.iter_mut().enumerate() {
             contexts.notice(hit);
-            let Some(&Unsettled { window, level, signal, known, rules, is_kept, .. }) =
+            let Some(&Unsettled { window, level, signal, known, candidates, is_kept, .. }) =
                 unsettled.next_if(|it| it.at == at)
             else {
                 continue;
             };
             if let Some(known) = known {
                 let message = Message { text: part(bytes, &hit.text), level, signal };
-                (hit.matches, hit.identity) = self.cache.read_known(known, message, rules, self.prefilter);
+                (hit.matches, hit.identity) = self.cache.read_known(known, message, candidates);
             }
             hit.is_idle = hit.matches.is_none() && !is_kept;
             if hit.matches.is_some() {
@@ -212,20 +213,28 @@ impl<'a, 'c> LineReader<'a, 'c> {
         &mut self,
         mut hit: Hit,
         message: Option<Message>,
-        rules: Option<&'a [RuleId]>,
+        candidates: Candidates<'a>,
         window: LineWindow<'a>,
         is_kept: bool,
     ) {
         if let Some(message @ Message { text, level, signal }) = message {
             // A long message is not kept, so it cannot wait.
             let known = if text.len() > excerpt::KEPT_WHOLE {
-                (hit.matches, hit.identity) = self.cache.read_known(Known::of(message), message, rules, self.prefilter);
+                (hit.matches, hit.identity) = self.cache.read_known(Known::of(message), message, candidates);
                 None
             } else {
                 hit.text = self.hits.keep(text);
                 Some(Known::of(message))
             };
-            self.unsettled.push(Unsettled { at: self.hits.list.len(), window, level, signal, known, rules, is_kept });
+            self.unsettled.push(Unsettled {
+                at: self.hits.list.len(),
+                window,
+                level,
+                signal,
+                known,
+                candidates,
+                is_kept,
+            });
         }
         self.hits.list.push(hit);
     }

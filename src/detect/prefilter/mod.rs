@@ -205,7 +205,7 @@ mod tests {
         let catalogue = crate::testing::catalogue_matching(anchor);
         for common in 0..anchor.len() - 20 {
             let mut frequencies = Frequencies::default();
-            frequencies.sample(anchor[common..].as_bytes(), 1);
+            frequencies.sample(&anchor.as_bytes()[common..], 1);
             let prefilter = Prefilter::tuned(&catalogue, Some(&frequencies));
             for before in 0..STRIDE {
                 let mut found = Vec::new();

@@ -58,6 +58,8 @@ pub struct Chooser {
     breaks: Vec<u32>,
     /// The offset of each anchor, in order, and its rule.
     anchors: Vec<(u32, RuleId)>,
+    /// The rules of one line's anchors.
+    tried: Vec<RuleId>,
     rules: Vec<RuleId>,
     chosen: Vec<Chosen>,
     last_heard: LastHeard,
@@ -73,7 +75,7 @@ impl Chooser {
         reads_all: bool,
     ) -> Choice<'_> {
         let (base, own) = (chunk.own.start, &chunk.text()[chunk.own.clone()]);
-        let Self { breaks, anchors, rules, chosen, last_heard } = self;
+        let Self { breaks, anchors, tried, rules, chosen, last_heard } = self;
         line_breaks::find(own, breaks);
         if own.last().is_some_and(|&byte| byte != b'\n') {
             breaks.push(own.len() as u32);
@@ -81,7 +83,6 @@ impl Chooser {
         anchors.clear();
         prefilter.find(own, |rule, at| anchors.push((at as u32, rule)));
         anchors.sort_by_key(|&(at, _)| at);
-        anchors.push((u32::MAX, RuleId::at(0)));
         rules.clear();
         chosen.clear();
 
@@ -111,13 +112,14 @@ impl Chooser {
             }
             let (first_rule, mut is_sample) = (rules.len(), u64::from(end) >= sample);
             let is_parsed = triage == Triage::NeedsParse || is_sample || is_dirty || reads_all;
-            while let [(at, rule), rest @ ..] = anchors
-                && *at < end
-            {
-                if !rules[first_rule..].contains(rule) && (is_parsed || catalogue.may_match(*rule, line)) {
-                    rules.push(*rule);
-                }
-                anchors = rest;
+            if anchors.first().is_some_and(|&(at, _)| at < end) {
+                let held = anchors.iter().take_while(|&&(at, _)| at < end).count();
+                tried.clear();
+                tried.extend(anchors.split_off(..held).into_iter().flatten().map(|&(_, rule)| rule));
+                // A long line may hold an anchor thousands of times, and each try reads all of it.
+                tried.sort_unstable();
+                tried.dedup();
+                rules.extend(tried.iter().filter(|&&rule| is_parsed || catalogue.may_match(rule, line)));
             }
             let is_candidate = reads_all || is_dirty || rules.len() > first_rule;
             if is_parsed || is_candidate {
