@@ -36,7 +36,7 @@ struct Reader<'a> {
 
 /// The wanted fields of an object, which may come with its dash. None if it takes the parser to read it whole.
 pub fn parse(text: &[u8], first_line: u32, wanted: &Fields, parser: Parser) -> Option<Node> {
-    let (mut reader, mut start) = (Reader { text, lines: Vec::with_capacity(text.len() / 24), parser }, 0);
+    let (mut reader, mut start) = (Reader { text, lines: Vec::with_capacity(text.len() / 16), parser }, 0);
     for (number, line) in (first_line..).zip(lines::split(text)) {
         let column = lines::indent(line);
         let words = line[column..].trim_ascii_end();
