@@ -118,9 +118,13 @@ impl<'a> Case<'a> {
 
     /// Whether the series stands in a bundle or a dump that was collected from a cluster.
     pub fn is_from_cluster(&self, placed: &PlacedSeries) -> bool {
-        let (file, bundle) = (self.file_of(placed), self.tally.layout.bundle(placed.path));
-        let is_dump = !file.stream.sections.is_empty() && !file.is_users_own(placed.tallied.passage);
-        is_dump || bundle.is_some_and(|(_, kind)| !kind.of_host)
+        self.is_in_dump(placed) || self.tally.layout.bundle(placed.path).is_some_and(|(_, kind)| !kind.of_host)
+    }
+
+    /// Whether the series stands in the cluster's part of a file that has several containers' logs.
+    pub fn is_in_dump(&self, placed: &PlacedSeries) -> bool {
+        let file = self.file_of(placed);
+        !file.stream.sections.is_empty() && !file.is_users_own(placed.tallied.passage)
     }
 
     /// Every host that is known.

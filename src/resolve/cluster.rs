@@ -168,6 +168,11 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    /// Whether the cluster is one node, which is well.
+    pub fn is_one_ready_node(&self) -> bool {
+        self.nodes.len() == 1 && !self.has_trouble
+    }
+
     /// Whether the status shows neither operators nor pods.
     pub fn has_only_nodes(&self) -> bool {
         self.operators.is_empty() && self.pods.is_empty()

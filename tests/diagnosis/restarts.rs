@@ -88,6 +88,18 @@ fn a_routine_error_with_no_time_is_a_warning_if_its_container_runs_on_without_it
 }
 
 #[test]
+fn a_routine_error_of_minikubes_etcd_is_a_warning_only_while_its_node_is_ready() {
+    let faults = catalogue(&[("a/jam", &pattern("routine = true", JAM))]);
+    let alarms = |ready: &str| {
+        let time = "Thu, 07 Jan 2021 00:00:00 +0000";
+        let node = format!("Name: n1\nRoles: worker\nTaints: <none>\nConditions:\n  Ready {ready} {time} {time} Kubelet fine\n");
+        let (dns, etcd) = ("==> coredns [000000000004] <==\nserving\n", format!("==> etcd [000000000005] <==\n{JAM}\n"));
+        finding(&scan(&faults, format!("{dns}==> describe nodes <==\n{node}\n==> dmesg <==\n{etcd}")), "a/jam").alarm
+    };
+    assert_eq!(["True", "False"].map(alarms), [false, true]);
+}
+
+#[test]
 fn the_kubelets_back_off_is_over_once_the_container_has_stayed_up() {
     let alarms = |age| {
         let words = "back-off 10s restarting failed container=coredns pod=web-0_shop(0f1e)";
