@@ -92,8 +92,11 @@ fn a_routine_error_of_minikubes_etcd_is_a_warning_only_while_its_node_is_ready()
     let faults = catalogue(&[("a/jam", &pattern("routine = true", JAM))]);
     let alarms = |ready: &str| {
         let time = "Thu, 07 Jan 2021 00:00:00 +0000";
-        let node = format!("Name: n1\nRoles: worker\nTaints: <none>\nConditions:\n  Ready {ready} {time} {time} Kubelet fine\n");
-        let (dns, etcd) = ("==> coredns [000000000004] <==\nserving\n", format!("==> etcd [000000000005] <==\n{JAM}\n"));
+        let node = format!(
+            "Name: n1\nRoles: worker\nTaints: <none>\nConditions:\n  Ready {ready} {time} {time} Kubelet fine\n"
+        );
+        let (dns, etcd) =
+            ("==> coredns [000000000004] <==\nserving\n", format!("==> etcd [000000000005] <==\n{JAM}\n"));
         finding(&scan(&faults, format!("{dns}==> describe nodes <==\n{node}\n==> dmesg <==\n{etcd}")), "a/jam").alarm
     };
     assert_eq!(["True", "False"].map(alarms), [false, true]);

@@ -82,14 +82,15 @@ fn is_vouched_for(case: &Case, series: &[&PlacedSeries]) -> bool {
         has_clock && !place.pod.is_empty() && place.container.is_empty() && series.iter().all(is_new) && has_cover();
     let is_in_well_bundle = || cluster.has_only_good_news() && series.iter().all(|it| case.is_from_cluster(it));
     // A dump of one node has logs under headings that are not followed, and so at no place.
-    let is_of_ready_node = || {
-        *place == Place::default() && cluster.is_one_ready_node() && series.iter().all(|it| case.is_in_dump(it))
-    };
+    let is_of_ready_node =
+        || *place == Place::default() && cluster.is_one_ready_node() && series.iter().all(|it| case.is_in_dump(it));
     let is_logged = !series.iter().any(|it| it.tallied.holds_at_collection);
     // A node is Ready however its pods fare.
     let is_unknown_pods = cluster.has_only_nodes() && series.iter().any(|it| programs::is_about_pod(it));
     is_rolling_out
         || is_logged
             && !is_unknown_pods
-            && (cluster.vouches_for(place) || is_of_ready_node() || cluster.readiness(place).is_none() && is_in_well_bundle())
+            && (cluster.vouches_for(place)
+                || is_of_ready_node()
+                || cluster.readiness(place).is_none() && is_in_well_bundle())
 }
