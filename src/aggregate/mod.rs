@@ -13,3 +13,4 @@ mod located;
 pub mod paste;
 pub mod series_table;
 pub mod tally;
+mod unmet;

@@ -3,9 +3,9 @@
 //! Someone picked those out because something is wrong. So a warning, or a line of any level that merely sounds
 //! doubtful, is shown as an error, and a line in no known format is no ground for calling the case clean.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
-use super::{located::LocatedHit, series_table::SeriesTable};
+use super::{located::LocatedHit, series_table::SeriesTable, unmet};
 use crate::{
     decode::{
         ansible::marks::Mark,
@@ -18,7 +18,11 @@ use crate::{
         prefilter::Prefilter,
         root,
     },
-    model::{id::StreamId, record::Level, snapshot::Filed},
+    model::{
+        id::{RuleId, StreamId},
+        record::Level,
+        snapshot::Filed,
+    },
     report::{Kind, Severity},
 };
 
@@ -79,13 +83,16 @@ impl Paste {
             && tally.documents.iter().all(|filed| filed.document.root.get("status").is_none());
         tally.is_partial =
             is_cut_from_run || are_manifests || tally.documents.iter().any(|filed| filed.document.is_partial);
-        let is_silent = tally.series.iter().all(|it| it.rule.is_some_and(|rule| catalogue.raised_by(rule).is_none()));
+        // A match that comes to nothing must not spare its line the second look.
+        let unmet = unmet::rules(catalogue, tally);
+        self.records.iter_mut().for_each(|kept| forget(&unmet, &mut kept.hit));
+        let raised_by = |rule: RuleId| catalogue.raised_by(rule).filter(|_| !unmet.contains(&rule));
+        let is_silent = tally.series.iter().all(|it| it.rule.is_some_and(|rule| raised_by(rule).is_none()));
         self.records.retain(|kept| !self.ansible.contains(&kept.stream) || is_cut_from_run && is_silent);
         let is_unknown = |hit: &Hit| hit.is_bare() && hit.matches.is_none();
         tally.unrecognised = self.records.iter().filter(|kept| is_unknown(&kept.hit)).count() as u64;
 
-        let mut raised =
-            tally.series.iter().filter_map(|series| Some(catalogue.pattern(catalogue.raised_by(series.rule?)?)));
+        let mut raised = tally.series.iter().filter_map(|series| Some(catalogue.pattern(raised_by(series.rule?)?)));
         if raised.any(|it| it.kind != Kind::Noise && it.severity >= Severity::Error && !it.outcome && !it.fallback) {
             return;
         }
@@ -102,12 +109,21 @@ impl Paste {
         for Kept { stream, line, mut hit, bytes } in self.records {
             let text = part(&bytes, &hit.text);
             (hit.matches, hit.identity) = cache.read(Message { text, level: Level::Error, signal: None }, prefilter);
+            forget(&unmet, &mut hit);
             let decoded = unquote(text);
             if hit.has_rules() || hit.is_warning || words::sounds_doubtful(&decoded[root::statement(&decoded)]) {
                 table.insert(&LocatedHit { stream, line, hit: &hit, bytes: &bytes, attempt: None, is_repeat: false });
             }
         }
     }
+}
+
+/// Takes these rules out of what the hit matched.
+fn forget(rules: &BTreeSet<RuleId>, hit: &mut Hit) {
+    if let Some(matches) = &mut hit.matches {
+        Arc::make_mut(matches).rules.retain(|matched| matched.rule.is_none_or(|rule| !rules.contains(&rule)));
+    }
+    hit.matches.take_if(|matches| matches.rules.is_empty() && matches.error.is_none());
 }
 
 /// The lines of a pasted document that show something not ready, each as a warning.

@@ -176,3 +176,23 @@ fn a_manifest_alone_is_not_clean() {
     let pod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n  - name: web\n";
     assert_eq!(scan(&BUILTIN, pod).verdict, Verdict::Inconclusive);
 }
+
+#[test]
+fn a_match_that_comes_to_nothing_leaves_a_paste_as_it_would_be_without_it() {
+    let (line, other) = ("sprocket 4 has unsupported teeth", "the gadget was opened");
+    let patterns = [
+        format!("[[match]]\ntext = '{line}'\n[[require]]\ntext = '{other}'"),
+        format!("threshold = {{ count = 2 }}\n[[match]]\ntext = '{line}'"),
+        format!("[[match]]\ntext = '{other}'\n[[support]]\ntext = '{line}'"),
+        format!("kind = 'noise'\n[[match]]\ntext = '{line}'\n[[require]]\ntext = '{other}'"),
+    ];
+    let general = ("probe/general", "fallback = true\n[[match]]\ntext = 'unsupported teeth'");
+    let judged = |patterns: &[(&str, &str)]| {
+        let report = scan(&catalogue(patterns), format!("{line}\n"));
+        (report.verdict, report.findings.iter().map(|it| (it.id.clone(), it.count)).collect::<Vec<_>>())
+    };
+    for pattern in &patterns {
+        assert_eq!(judged(&[("probe/it", pattern)]), (Verdict::Inconclusive, vec![]), "{pattern}");
+        assert_eq!(judged(&[("probe/it", pattern), general]), (Verdict::Alarm, vec![("probe/general".into(), 1)]));
+    }
+}

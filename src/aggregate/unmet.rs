@@ -1,0 +1,31 @@
+//! Tells the matches that can come to nothing, since their pattern lacks a record that it needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::tally::Tally;
+use crate::{
+    catalogue::{Catalogue, Purpose, language::pattern::Block},
+    model::id::{PatternId, RuleId},
+};
+
+/// The rules that matched for a pattern that is sure to be dropped. What clears or excludes one is good news by itself,
+/// and is not among them.
+pub fn rules(catalogue: &Catalogue, tally: &Tally) -> BTreeSet<RuleId> {
+    let (mut seen, mut counts) = (BTreeSet::new(), BTreeMap::<PatternId, u64>::new());
+    for (rule, series) in tally.series.iter().filter_map(|series| Some((series.rule?, series))) {
+        seen.insert(rule);
+        if let Some(pattern) = catalogue.raised_by(rule) {
+            *counts.entry(pattern).or_default() += series.events.list.iter().map(|it| u64::from(it.count)).sum::<u64>();
+        }
+    }
+    let is_unmet = |pattern: PatternId| {
+        let least = catalogue.pattern(pattern).threshold.as_ref().map_or(1, |threshold| threshold.count);
+        counts.get(&pattern).is_none_or(|&count| count < least)
+            || !catalogue.block(pattern, Block::Require).all(|rule| seen.contains(&rule))
+    };
+    let is_vain = |rule: &RuleId| match catalogue.rules[*rule].purpose {
+        Purpose::Pattern { pattern, block: Block::Match | Block::Require | Block::Support, .. } => is_unmet(pattern),
+        _ => false,
+    };
+    seen.iter().copied().filter(is_vain).collect()
+}
