@@ -84,7 +84,9 @@ impl Paste {
         tally.is_partial =
             is_cut_from_run || are_manifests || tally.documents.iter().any(|filed| filed.document.is_partial);
         // A match that comes to nothing must not spare its line the second look.
-        let unmet = unmet::rules(catalogue, tally);
+        let matched = self.records.iter().flat_map(|kept| &kept.hit.matches).flat_map(|matches| &matches.rules);
+        let rules = matched.map(|it| it.rule).chain(tally.series.iter().map(|series| series.rule));
+        let unmet = unmet::among(rules.flatten(), catalogue, tally);
         self.records.iter_mut().for_each(|kept| forget(&unmet, &mut kept.hit));
         let raised_by = |rule: RuleId| catalogue.raised_by(rule).filter(|_| !unmet.contains(&rule));
         let is_silent = tally.series.iter().all(|it| it.rule.is_some_and(|rule| raised_by(rule).is_none()));

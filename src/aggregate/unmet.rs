@@ -8,9 +8,9 @@ use crate::{
     model::id::{PatternId, RuleId},
 };
 
-/// The rules that matched for a pattern that is sure to be dropped. What clears or excludes one is good news by itself,
-/// and is not among them.
-pub fn rules(catalogue: &Catalogue, tally: &Tally) -> BTreeSet<RuleId> {
+/// Those of the rules that are for a pattern that is sure to be dropped. What clears or excludes one is good news by
+/// itself, and is never among them.
+pub fn among(rules: impl Iterator<Item = RuleId>, catalogue: &Catalogue, tally: &Tally) -> BTreeSet<RuleId> {
     let (mut seen, mut counts) = (BTreeSet::new(), BTreeMap::<PatternId, u64>::new());
     for (rule, series) in tally.series.iter().filter_map(|series| Some((series.rule?, series))) {
         seen.insert(rule);
@@ -27,5 +27,5 @@ pub fn rules(catalogue: &Catalogue, tally: &Tally) -> BTreeSet<RuleId> {
         Purpose::Pattern { pattern, block: Block::Match | Block::Require | Block::Support, .. } => is_unmet(pattern),
         _ => false,
     };
-    seen.iter().copied().filter(is_vain).collect()
+    rules.filter(is_vain).collect()
 }

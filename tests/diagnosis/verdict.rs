@@ -4,7 +4,7 @@ use dejabug::report::{GapKind, State, Verdict};
 
 use crate::{
     logs::{JAM, at, chatter, pattern},
-    support::{BUILTIN, catalogue, dejabug, finding, scan},
+    support::{BUILTIN, catalogue, dejabug, finding, ids, scan},
 };
 
 const X509: &str = "x509: certificate signed by unknown authority";
@@ -195,4 +195,7 @@ fn a_match_that_comes_to_nothing_leaves_a_paste_as_it_would_be_without_it() {
         assert_eq!(judged(&[("probe/it", pattern)]), (Verdict::Inconclusive, vec![]), "{pattern}");
         assert_eq!(judged(&[("probe/it", pattern), general]), (Verdict::Alarm, vec![("probe/general".into(), 1)]));
     }
+    let of_another_program = format!("[[match]]\ntext = '{line}'\nprogram = ['gadgetd']");
+    let logged = format!("Jan  7 06:58:43 n1 widgetd[4]: {line}\n");
+    assert_eq!(ids(&scan(&catalogue(&[("probe/it", &of_another_program), general]), logged)), ["probe/general"]);
 }
