@@ -8,8 +8,8 @@ use crate::{
     model::id::{PatternId, RuleId},
 };
 
-/// Those of the rules that are for a pattern that is sure to be dropped. What clears or excludes one is good news by
-/// itself, and is never among them.
+/// Those of the rules that are for a pattern that is sure to be dropped. What clears one is good news by itself, and is
+/// never among them.
 pub fn among(rules: impl Iterator<Item = RuleId>, catalogue: &Catalogue, tally: &Tally) -> BTreeSet<RuleId> {
     let (mut seen, mut counts) = (BTreeSet::new(), BTreeMap::<PatternId, u64>::new());
     for (rule, series) in tally.series.iter().filter_map(|series| Some((series.rule?, series))) {
@@ -24,8 +24,8 @@ pub fn among(rules: impl Iterator<Item = RuleId>, catalogue: &Catalogue, tally: 
             || !catalogue.block(pattern, Block::Require).all(|rule| seen.contains(&rule))
     };
     let is_vain = |rule: &RuleId| match catalogue.rules[*rule].purpose {
-        Purpose::Pattern { pattern, block: Block::Match | Block::Require | Block::Support, .. } => is_unmet(pattern),
-        _ => false,
+        Purpose::Pattern { pattern, block, .. } => block != Block::Clear && is_unmet(pattern),
+        Purpose::FactRule { .. } => false,
     };
     rules.filter(is_vain).collect()
 }

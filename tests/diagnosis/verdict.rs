@@ -184,6 +184,7 @@ fn a_match_that_comes_to_nothing_leaves_a_paste_as_it_would_be_without_it() {
         format!("[[match]]\ntext = '{line}'\n[[require]]\ntext = '{other}'"),
         format!("threshold = {{ count = 2 }}\n[[match]]\ntext = '{line}'"),
         format!("[[match]]\ntext = '{other}'\n[[support]]\ntext = '{line}'"),
+        format!("[[match]]\ntext = '{other}'\n[[exclude]]\ntext = '{line}'"),
         format!("kind = 'noise'\n[[match]]\ntext = '{line}'\n[[require]]\ntext = '{other}'"),
     ];
     let general = ("probe/general", "fallback = true\n[[match]]\ntext = 'unsupported teeth'");
