@@ -1,7 +1,7 @@
 //! Compares a whole diagnosis with what ripgrep and `wc -l` take only to count lines, and journalctl to print them.
 //!
 //! `cargo bench --bench peers [-- LOG]`. With no log it generates three: a usual one, one in which every line is an
-//! error, and a binary journal, for which it needs `systemd-journal-remote`.
+//! error, and a binary journal, for which it needs `systemd-journal-remote`. `DEJABUG` names another binary to measure.
 
 mod support;
 
@@ -14,17 +14,20 @@ use std::{
     time::Instant,
 };
 
-const BINARY: &str = env!("CARGO_BIN_EXE_dejabug");
 const SIZE: usize = 300 << 20;
 /// As a journal, this much text is a little less than the 128 MB at which systemd starts another file.
 const JOURNAL_TEXT: usize = 36 << 20;
 const JOURNAL_WRITER: &str = "/lib/systemd/systemd-journal-remote";
 const ROUNDS: usize = 5;
 
+fn binary() -> String {
+    std::env::var("DEJABUG").unwrap_or_else(|_| env!("CARGO_BIN_EXE_dejabug").into())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let regexes = folder.path().join("regexes");
-    fs::write(&regexes, Command::new(BINARY).args(["patterns", "export"]).output()?.stdout)?;
+    fs::write(&regexes, Command::new(binary()).args(["patterns", "export"]).output()?.stdout)?;
     if let Some(log) = std::env::args().skip(1).find(|argument| !argument.starts_with("--")) {
         return compare(&log, Path::new(&log), &regexes);
     }
@@ -57,9 +60,10 @@ fn write_journal(journal: &Path) -> Result<(), Box<dyn Error>> {
 fn compare(name: &str, log: &Path, regexes: &Path) -> Result<(), Box<dyn Error>> {
     let megabytes = log.metadata().map_err(|error| format!("{}: {error}", log.display()))?.len() as f64 / 1e6;
     let regexes = regexes.to_string_lossy();
+    let binary = binary();
+    let (alone, shared) = ([&binary, "-j1"], [binary.as_str()]);
     let ripgrep = ["rg", "--no-config", "-ac", "--no-unicode", "--dfa-size-limit", "2G", "-f", &regexes];
-    let mut commands: Vec<(&str, &[&str])> =
-        vec![("dejabug, one thread", &[BINARY, "-j1"]), ("dejabug, every core", &[BINARY])];
+    let mut commands: Vec<(&str, &[&str])> = vec![("dejabug, one thread", &alone), ("dejabug, every core", &shared)];
     if log.extension().is_some_and(|extension| extension == "journal") {
         commands.push(("journalctl", &["journalctl", "--no-pager", "--file"]));
     } else {
