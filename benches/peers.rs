@@ -9,13 +9,13 @@ use std::{
     error::Error,
     fs::{self, File},
     io::{BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
     process::{Command, Stdio},
     time::Instant,
 };
 
 const SIZE: usize = 300 << 20;
-/// As a journal, this much text is a little less than the 128 MB at which systemd starts another file.
+/// Enough to fill a journal file.
 const JOURNAL_TEXT: usize = 36 << 20;
 const JOURNAL_WRITER: &str = "/lib/systemd/systemd-journal-remote";
 const ROUNDS: usize = 5;
@@ -36,14 +36,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(&log, support::log(SIZE, error_every))?;
         compare(name, &log, &regexes)?;
     }
-    let journal = folder.path().join("generated.journal");
-    write_journal(&journal).map_err(|error| format!("{JOURNAL_WRITER}: {error}"))?;
+    let journal = write_journal(folder.path()).map_err(|error| format!("{JOURNAL_WRITER}: {error}"))?;
     compare("A binary journal", &journal, &regexes)
 }
 
-/// Has systemd write it, so that it is laid out as a real one is.
-fn write_journal(journal: &Path) -> Result<(), Box<dyn Error>> {
-    let export = journal.with_extension("export");
+/// Has systemd write it, so that it is laid out as a real one is. Gives the largest of the files that it rotates.
+fn write_journal(folder: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    let (export, journal) = (folder.join("generated.export"), folder.join("generated.journal"));
     let mut out = BufWriter::new(File::create(&export)?);
     for (number, line) in (0_u64..).zip(support::log(JOURNAL_TEXT, 30).lines()) {
         let (time, node) = (1_610_000_000_000_000 + number * 10_000, number % 4);
@@ -54,7 +53,16 @@ fn write_journal(journal: &Path) -> Result<(), Box<dyn Error>> {
     }
     out.flush()?;
     let written = Command::new(JOURNAL_WRITER).arg("--output").arg(journal).arg(export).output()?;
-    if written.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&written.stderr).into()) }
+    if !written.status.success() {
+        return Err(String::from_utf8_lossy(&written.stderr).into());
+    }
+    let journals = fs::read_dir(folder)?.flatten().filter(|file| is_journal(&file.path()));
+    let largest = journals.max_by_key(|file| file.metadata().map_or(0, |it| it.len()));
+    Ok(largest.ok_or("it wrote nothing")?.path())
+}
+
+fn is_journal(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "journal")
 }
 
 fn compare(name: &str, log: &Path, regexes: &Path) -> Result<(), Box<dyn Error>> {
@@ -64,7 +72,7 @@ fn compare(name: &str, log: &Path, regexes: &Path) -> Result<(), Box<dyn Error>>
     let (alone, shared) = ([&binary, "-j1"], [binary.as_str()]);
     let ripgrep = ["rg", "--no-config", "-ac", "--no-unicode", "--dfa-size-limit", "2G", "-f", &regexes];
     let mut commands: Vec<(&str, &[&str])> = vec![("dejabug, one thread", &alone), ("dejabug, every core", &shared)];
-    if log.extension().is_some_and(|extension| extension == "journal") {
+    if is_journal(log) {
         commands.push(("journalctl", &["journalctl", "--no-pager", "--file"]));
     } else {
         commands.extend([("ripgrep", &ripgrep[..]), ("wc -l", &["wc", "-l"])]);
