@@ -3,7 +3,7 @@
 //! As with a [`Chunk`](super::chunk::Chunk), nothing looks further than the margins reach, so the result does not
 //! depend on where the cuts fall.
 
-use std::ops::Range;
+use std::{ops::Range, sync::mpsc::Sender};
 
 use super::chunk::{AHEAD, BEHIND};
 use crate::{
@@ -65,6 +65,18 @@ pub struct EntryBatch {
     pub entries: Vec<Entry>,
     /// The entries that this batch answers for.
     pub own: Range<usize>,
+    /// Takes the entries back to the thread that made them. Freed on another, they would keep both waiting for the
+    /// allocator's lock.
+    pub(super) home: Option<Sender<Vec<Entry>>>,
+}
+
+impl Drop for EntryBatch {
+    fn drop(&mut self) {
+        if let Some(home) = &self.home {
+            // If the stream has ended, they are freed here after all.
+            let _ = home.send(std::mem::take(&mut self.entries));
+        }
+    }
 }
 
 impl EntryBatch {
@@ -143,7 +155,8 @@ impl Batcher {
     fn cut(&mut self) -> EntryBatch {
         let end = self.next.own.end;
         let behind = self.next.before(end).count();
-        let carried = EntryBatch { entries: self.next.entries[end - behind..].to_vec(), own: behind..behind };
+        let carried =
+            EntryBatch { entries: self.next.entries[end - behind..].to_vec(), own: behind..behind, home: None };
         self.own_length = 0;
         std::mem::replace(&mut self.next, carried)
     }

@@ -1,6 +1,9 @@
 //! Sorts the entries of one file into streams, one for each log that the file holds.
 
-use std::io;
+use std::{
+    io,
+    sync::mpsc::{self, Receiver, Sender},
+};
 
 use foldhash::HashMap;
 
@@ -29,6 +32,8 @@ pub struct Parts<'a> {
     places: HashMap<Part, usize>,
     held: usize,
     has_too_many: bool,
+    /// The way back for the entries of batches that have been searched.
+    spent: (Sender<Vec<Entry>>, Receiver<Vec<Entry>>),
 }
 
 impl<'a> Parts<'a> {
@@ -40,7 +45,18 @@ impl<'a> Parts<'a> {
         sink: &'a mut dyn FnMut(Unit),
     ) -> Self {
         let (batchers, places) = (vec![(first, Batcher::new(batch_size))], HashMap::default());
-        Self { path, is_named, batch_size, streams, sink, batchers, places, held: 0, has_too_many: false }
+        Self {
+            path,
+            is_named,
+            batch_size,
+            streams,
+            sink,
+            batchers,
+            places,
+            held: 0,
+            has_too_many: false,
+            spent: mpsc::channel(),
+        }
     }
 
     /// Adds the entry to its part's stream, which opens with its first entry.
@@ -76,7 +92,9 @@ impl<'a> Parts<'a> {
         Ok(())
     }
 
-    fn hand_on(&mut self, at: usize, batch: EntryBatch) {
+    fn hand_on(&mut self, at: usize, mut batch: EntryBatch) {
+        self.spent.1.try_iter().for_each(drop);
+        batch.home = Some(self.spent.0.clone());
         self.held -= batch.entries[batch.own.clone()].iter().map(Entry::weight).sum::<usize>();
         (self.sink)(Unit::Entries(self.batchers[at].0, batch));
     }
