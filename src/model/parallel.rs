@@ -12,7 +12,7 @@ pub fn map<T: Send, R: Send>(
 ) -> Vec<R> {
     let threads = threads.min(items.len() / least);
     match (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()) {
-        Some(Ok(pool)) => pool.install(|| items.into_par_iter().map(work).collect()),
+        Some(Ok(pool)) => pool.install(|| items.into_par_iter().with_max_len(least).map(work).collect()),
         _ => items.into_iter().map(work).collect(),
     }
 }

@@ -5,13 +5,11 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use foldhash::HashMap;
-
 use super::{evidence, search};
 use crate::{
     decode::line::words,
     diagnose::judge::state,
-    model::{parallel, place::Place, stamp::moment, text::named},
+    model::{parallel, stamp::moment, text::named},
     report::{self, Share, State, Unexplained},
     resolve::{
         case::Case,
@@ -55,18 +53,20 @@ pub fn rank(
     failure: Option<&PlacedSeries>,
     threads: usize,
 ) -> (Vec<Unexplained>, u64) {
-    let mut groups: HashMap<(&str, &Place), Vec<&PlacedSeries>> = HashMap::default();
+    let mut templates: BTreeMap<&str, Vec<&PlacedSeries>> = BTreeMap::new();
     for placed in case.series.iter().filter(|placed| case.purpose(placed).is_none() && case.is_selected(placed)) {
         if !is_taken(placed) {
             let template = if placed.tallied.is_overflow { report::FURTHER_ERRORS } else { &placed.tallied.key };
-            groups.entry((template, placed.place())).or_default().push(placed);
+            templates.entry(template).or_default().push(placed);
         }
     }
-    let mut groups = Vec::from_iter(groups);
-    groups.sort_unstable_by_key(|(key, _)| *key);
-    let judged = parallel::map(groups, (threads, PLACES_EACH), |((template, place), series)| {
-        judge(case, template, place, series)
-    });
+    let mut groups = Vec::new();
+    for (&template, series) in &mut templates {
+        series.sort_by_key(|placed| placed.place());
+        groups.extend(series.chunk_by(|a, b| a.place() == b.place()).map(|series| (template, series)));
+    }
+    let judged =
+        parallel::map(groups, (threads, PLACES_EACH), |(template, series)| judge(case, template, series.to_vec()));
     let mut all: Vec<Errors> = judged.chunk_by(|a, b| a.template == b.template).map(gather).collect();
     all.sort_by_cached_key(|errors| {
         let distance = failure.and_then(|failure| errors.series.iter().map(|placed| distance(placed, failure)).min());
@@ -109,7 +109,8 @@ fn write(case: &Case, errors: &Errors) -> Unexplained {
     }
 }
 
-fn judge<'a>(case: &Case, template: &'a str, place: &'a Place, mut series: Vec<&'a PlacedSeries<'a>>) -> AtPlace<'a> {
+fn judge<'a>(case: &Case, template: &'a str, mut series: Vec<&'a PlacedSeries<'a>>) -> AtPlace<'a> {
+    let place = series[0].place();
     count::drop_undated_copies(&mut series);
     let ((state, _), count) = (state::judge(case, None, &series), count::distinct(&series).count);
     let is_vouched_for = state == State::Past || case.cluster.vouches_for(place);
