@@ -7,8 +7,7 @@ use crate::{
     data::WORDS,
     model::{
         signal::Signal,
-        text::holds,
-        text::{char_boundary, whole_words},
+        text::{char_boundary, holds, whole_words},
     },
 };
 

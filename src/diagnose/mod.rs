@@ -69,14 +69,14 @@ fn diagnose_noting(case: &Case, settings: &Settings, reported: Option<&mut [bool
     let drafts = rank::by_cause(case, drafts);
     let facts = facts.into_reported();
     let platform = advice::platform(case, &facts);
-    let findings: Vec<_> = parallel::map(drafts.iter().collect(), (settings.threads, FINDINGS_EACH), |draft| {
+    let findings: Vec<_> = parallel::map(drafts.iter().collect(), (case.settings.threads, FINDINGS_EACH), |draft| {
         finding::write(case, draft, platform)
     });
     let failure = drafts.iter().find(|draft| draft.is_alarm()).map(|draft| draft.instances[0].lead());
     let taken = fallbacks::taken(case, &drafts);
     let is_taken =
         |placed: &PlacedSeries| claimed.on(placed).next().is_some() || taken.contains(&fallbacks::last_record(placed));
-    let (unexplained, unexplained_total) = unexplained::rank(case, is_taken, failure, settings.threads);
+    let (unexplained, unexplained_total) = unexplained::rank(case, is_taken, failure);
     if let Some(reported) = reported {
         let in_findings = drafts.iter().flat_map(|draft| &draft.instances).flat_map(|it| it.series.iter().copied());
         let errors = case.series.iter().filter(|placed| case.purpose(placed).is_none() && !is_taken(placed));

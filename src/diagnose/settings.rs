@@ -8,8 +8,6 @@ use crate::{model::glob::Glob, report::Severity};
 /// What the user wants to be alarmed by.
 #[derive(Debug, Clone)]
 pub struct Settings {
-    /// How many threads may share a long job. The report is the same with any number.
-    pub threads: usize,
     /// Globs for the ids of patterns that are silenced.
     pub ignore: Vec<Glob>,
     /// The least severity that alarms; with none, nothing does.

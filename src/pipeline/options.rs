@@ -83,7 +83,6 @@ impl Options {
 
     pub(super) fn for_diagnose(&self) -> diagnose::Settings {
         diagnose::Settings {
-            threads: self.threads,
             ignore: globs(self.ignore.clone()),
             fail_on: self.fail_on,
             baseline: self.baseline.clone(),

@@ -8,7 +8,7 @@ use crate::{
     catalogue::{Catalogue, Purpose},
     data::schema::facts::FactRule,
     detect::{hits::part, matches::RuleMatch},
-    model::{id::RuleId, place::Place},
+    model::{id::RuleId, place::Place, text::captured},
 };
 
 /// Opens or closes a section, if the rule is for a banner.
@@ -30,9 +30,8 @@ pub fn follow(catalogue: &Catalogue, stream: &mut Stream, matched: &RuleMatch, l
     }
     if matches!(tells, FactRule::SectionStart) {
         let captures = catalogue.captures(rule, part(located.bytes, &located.hit.text));
-        let value = |name| captures.iter().find(|(it, _)| it == name).map(|(_, value)| value.clone());
-        let [container, namespace, pod, run] =
-            ["container", "namespace", "pod", "run"].map(|name| value(name).unwrap_or_default());
+        let [container, namespace, pod, run] = ["container", "namespace", "pod", "run"]
+            .map(|name| captured(&captures, name).unwrap_or_default().to_owned());
         let place = Place { namespace, pod, container, ..Place::default() };
         stream.passage.section = u32::try_from(stream.sections.len()).ok();
         stream.sections.push(Section { place, run, last_line: None, ending: None });

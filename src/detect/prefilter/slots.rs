@@ -34,7 +34,8 @@ impl Default for Slots {
 
 impl Slots {
     pub fn add(&mut self, word: u64) {
-        let (hash, start) = (hash(word), 2 * (hash(word) >> 16) as usize);
+        let hash = hash(word);
+        let start = 2 * (hash >> 16) as usize;
         let slot = self.slot(hash) | bits(hash);
         self.0[start..start + 4].copy_from_slice(&slot.to_le_bytes());
     }

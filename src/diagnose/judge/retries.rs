@@ -1,8 +1,9 @@
 //! Whether a program has stopped retrying, where it is too soon for its message to be past.
 
-use super::logged::Logged;
-use super::logged::QUIET;
-use super::programs::runs_pods;
+use super::{
+    logged::{Logged, QUIET},
+    programs::runs_pods,
+};
 use crate::{
     model::place::Place,
     resolve::{

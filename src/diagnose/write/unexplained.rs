@@ -51,7 +51,6 @@ pub fn rank(
     case: &Case,
     is_taken: impl Fn(&PlacedSeries) -> bool,
     failure: Option<&PlacedSeries>,
-    threads: usize,
 ) -> (Vec<Unexplained>, u64) {
     let mut templates: BTreeMap<&str, Vec<&PlacedSeries>> = BTreeMap::new();
     for placed in case.series.iter().filter(|placed| case.purpose(placed).is_none() && case.is_selected(placed)) {
@@ -65,8 +64,9 @@ pub fn rank(
         series.sort_by_key(|placed| placed.place());
         groups.extend(series.chunk_by(|a, b| a.place() == b.place()).map(|series| (template, series)));
     }
-    let judged =
-        parallel::map(groups, (threads, PLACES_EACH), |(template, series)| judge(case, template, series.to_vec()));
+    let judged = parallel::map(groups, (case.settings.threads, PLACES_EACH), |(template, series)| {
+        judge(case, template, series.to_vec())
+    });
     let mut all: Vec<Errors> = judged.chunk_by(|a, b| a.template == b.template).map(gather).collect();
     all.sort_by_cached_key(|errors| {
         let distance = failure.and_then(|failure| errors.series.iter().map(|placed| distance(placed, failure)).min());
