@@ -26,6 +26,24 @@ pub fn indent(line: &[u8]) -> usize {
     depth + line[depth..].iter().take_while(|&&byte| byte == b' ').count()
 }
 
+/// Counts lines for a parser that tells no positions: what it borrows from the text says by its address where it stands.
+pub struct LineCounter<'a> {
+    /// The text that has not been passed, and the number of its first line.
+    pub rest: &'a str,
+    pub number: u32,
+}
+
+impl LineCounter<'_> {
+    /// Passes all before the part. It stays where it is if the part is not borrowed from the rest.
+    pub fn move_to(&mut self, part: &str) {
+        let distance = part.as_ptr().addr().wrapping_sub(self.rest.as_ptr().addr());
+        if let Some((passed, rest)) = self.rest.split_at_checked(distance) {
+            self.number += passed.bytes().map(|byte| u32::from(byte == b'\n')).sum::<u32>();
+            self.rest = rest;
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

@@ -13,12 +13,11 @@ use crate::{
         console::output::{self, Destination},
         exit::{CommandResult, Exit},
     },
-    detect::listing::query::{self, Findings, Query},
+    detect::listing::query::{Findings, Grep, Query},
     model::{glob::Glob, record, zone::Zone},
     pipeline::{
         options::Options,
         records::{self, Records},
-        scanner::Scanner,
     },
     redact::Redactor,
     render::{Format, terminal},
@@ -73,13 +72,8 @@ pub fn run(
     if !matches!(output.format, Format::Text | Format::Json) {
         return Err("--records prints text, or JSON Lines with --format json".into());
     }
-    let mut query = flags.query(catalogue, &options)?;
-    // Only a finding needs the patterns, and the scan is faster without them.
-    let for_grep = flags.grep.as_deref().filter(|_| query.findings.is_none()).and_then(records::catalogue_for);
-    query.is_grep_a_rule = for_grep.is_some();
-    let light = for_grep.unwrap_or_else(Catalogue::empty);
-    let scanner = Scanner::with_options(if query.findings.is_some() { catalogue } else { &light }, options);
-    records::list(&scanner, paths, query, |records| output.show(records))
+    let query = flags.query(catalogue, &options)?;
+    records::list(catalogue, options, paths, query, |records| output.show(records))
         .map_err(|error| format!("cannot keep the records in a temporary file: {error}; TMPDIR says where it goes"))?
 }
 
@@ -91,7 +85,7 @@ impl Flags {
         {
             return Err(format!("--finding {id} matches no pattern; the report gives each finding's id"));
         }
-        let grep = |regex: &String| query::grep(regex).map_err(|error| format!("--grep {regex}: {error}"));
+        let grep = |regex: &String| Grep::new(regex).map_err(|error| format!("--grep {regex}: {error}"));
         Ok(Query {
             findings: (!self.finding.is_empty()).then(|| Findings::new(&globs(&self.finding), catalogue)),
             grep: self.grep.as_ref().map(grep).transpose()?,

@@ -38,13 +38,17 @@ pub fn restore_types(node: &mut Node) {
             for (key, member) in members {
                 if let Some(value) = retyped(key, &member.value, is_condition) {
                     member.value = value;
-                } else if !OBJECTS.handwritten.free_maps.iter().any(|name| **name == **key) {
+                } else if matches!(member.value, Value::List(_) | Value::Map(_)) && !is_free_map(key) {
                     restore_types(member);
                 }
             }
         }
         _ => {}
     }
+}
+
+fn is_free_map(key: &str) -> bool {
+    OBJECTS.handwritten.free_maps.iter().any(|name| name == key)
 }
 
 /// None if the value is right as it is.

@@ -122,9 +122,9 @@ impl Item {
 
 /// A Kubernetes object, named and placed by its own fields.
 pub fn object(kind: &str, mut root: Node) -> Document {
-    handwritten::restore_types(&mut root);
-    // An event is a record: it is quoted like a log's line, and not kept.
+    // An event is a record: it is quoted like a log's line, and no check sees it.
     if kind != OBJECTS.events.kind {
+        handwritten::restore_types(&mut root);
         secrets::conceal(kind, &mut root);
     }
     let (name, namespace) = (root.text_at("metadata.name"), root.text_at("metadata.namespace").to_owned());

@@ -10,6 +10,7 @@ use serde::{
 
 use crate::model::{
     document::{Node, Value},
+    lines::LineCounter,
     wanted::Fields,
 };
 
@@ -17,7 +18,7 @@ use crate::model::{
 pub fn parse(text: &[u8], first_line: u32, wanted: &Fields) -> (Node, Option<String>) {
     let text = text.to_str_lossy();
     let (mut root, lines) =
-        (Node { line: first_line, value: Value::Null }, &mut Lines { rest: &text, number: first_line });
+        (Node { line: first_line, value: Value::Null }, &mut LineCounter { rest: &text, number: first_line });
     let read =
         Builder { node: &mut root, fields: wanted, lines }.deserialize(&mut serde_json::Deserializer::from_str(&text));
     (root, read.err().map(|error| broken(&error)))
@@ -28,23 +29,6 @@ pub fn broken(error: &serde_json::Error) -> String {
     format!("broken JSON: {}", error.to_string().split(" at line ").next().unwrap_or_default())
 }
 
-/// The parser tells no positions, but a key is borrowed from the text, so its address says where it stands.
-struct Lines<'t> {
-    rest: &'t str,
-    number: u32,
-}
-
-impl Lines<'_> {
-    fn move_to(&mut self, key: &str) {
-        if let Some((passed, rest)) =
-            self.rest.split_at_checked(key.as_ptr().addr().wrapping_sub(self.rest.as_ptr().addr()))
-        {
-            (self.number, self.rest) =
-                (self.number + passed.bytes().map(|byte| u32::from(byte == b'\n')).sum::<u32>(), rest);
-        }
-    }
-}
-
 #[derive(Deserialize)]
 struct Key<'t>(#[serde(borrow)] Cow<'t, str>);
 
@@ -52,7 +36,7 @@ struct Key<'t>(#[serde(borrow)] Cow<'t, str>);
 struct Builder<'a, 't> {
     node: &'a mut Node,
     fields: &'a Fields,
-    lines: &'a mut Lines<'t>,
+    lines: &'a mut LineCounter<'t>,
 }
 
 impl Builder<'_, '_> {

@@ -56,6 +56,18 @@ struct Job<'j, 'a> {
     subjects: &'j [&'a Filed],
 }
 
+impl<'a> Job<'_, 'a> {
+    /// Where the check holds, and where and why it was given up, if it was.
+    fn run(&self, snapshot: &'a Snapshot<'a>, case: &'a Shelf<'a>) -> (Vec<Holding<'a>>, Option<(StreamId, String)>) {
+        let (Self { owner, check, program, subjects }, mut holdings) = (self, Vec::new());
+        let Err(OutOfSteps(filed)) = program.run(check, subjects, (snapshot, case), &mut holdings) else {
+            return (holdings, None);
+        };
+        let reason = format!("a check of {owner} takes too many steps, so not every {} was checked", check.kind);
+        (holdings, Some((filed.stream, reason)))
+    }
+}
+
 struct Checker<'a, 'c> {
     catalogue: &'a Catalogue,
     cache: &'a mut MatchCache<'c>,
@@ -169,19 +181,9 @@ impl<'a> Checker<'a, '_> {
         snapshot: &'a Snapshot<'a>,
     ) -> Vec<(L, Holding<'a>)> {
         let (case, threads) = (self.case, self.threads.min(snapshot.documents.len() / DOCUMENTS_EACH));
-        let done = parallel::map(jobs, (threads, 1), |(label, Job { owner, check, program, subjects })| {
-            let mut holdings = Vec::new();
-            let unfinished =
-                program.run(check, subjects, (snapshot, case), &mut holdings).err().map(|OutOfSteps(filed)| {
-                    (
-                        filed.stream,
-                        format!("a check of {owner} takes too many steps, so not every {} was checked", check.kind),
-                    )
-                });
-            (label, holdings, unfinished)
-        });
+        let done = parallel::map(jobs, (threads, 1), |(label, job)| (label, job.run(snapshot, case)));
         let mut found = Vec::new();
-        for (label, holdings, unfinished) in done {
+        for (label, (holdings, unfinished)) in done {
             found.extend(holdings.into_iter().map(|holding| (label, holding)));
             self.checked.unfinished.extend(unfinished);
         }

@@ -38,7 +38,10 @@ pub fn search(document: &Document, cache: &mut MatchCache, prefilter: &Prefilter
         None if kind.is_empty() => {}
         None => place.object = format!("{}/{name}", kind.to_lowercase()),
     }
-    let count = if let Some(Node { value: Value::Int(count), .. }) = first_of(&fields.count) { *count } else { 1 };
+    let count = match first_of(&fields.count) {
+        Some(Node { value: Value::Int(count), .. }) => *count,
+        typed => typed.and_then(|it| it.text().parse().ok()).unwrap_or(1).max(1),
+    };
     let repeats = u32::try_from(count - 1).unwrap_or(u32::MAX);
     let began = Some(time_of(&fields.first)).filter(|first| first.is_dated() && repeats > 0).map(|first| first.seconds);
 

@@ -58,9 +58,7 @@ impl Lister<'_> {
         let Query { grep, level, .. } = self.query;
         let found = grep.as_ref().map(|grep| grep.find(&record.text));
         record.is_candidate &= record.level >= *level && found != Some(None);
-        let whole_characters =
-            |start, end| [record.text.floor_char_boundary(start), record.text.ceil_char_boundary(end)];
-        record.highlight = found.flatten().filter(|it| !it.is_empty()).map(|it| whole_characters(it.start(), it.end()));
+        record.highlight = found.flatten().filter(|[start, end]| start < end);
         self.records.push(record);
     }
 }

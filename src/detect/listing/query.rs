@@ -3,7 +3,7 @@
 use regex_automata::meta::Regex;
 
 use crate::{
-    catalogue::{Catalogue, load::regex::parse_regex},
+    catalogue::{Catalogue, load::{entry::CatalogueEntry, regex::{REGEX_SIZE, parse_regex}}},
     detect::{hits::Hit, matches::RuleMatch},
     model::{
         glob::{self, Glob},
@@ -22,7 +22,7 @@ const WIDEST_ZONE: i64 = 15 * 3600;
 #[derive(Debug, Default)]
 pub struct Query {
     pub findings: Option<Findings>,
-    pub grep: Option<Regex>,
+    pub grep: Option<Grep>,
     /// A rule of the catalogue matches wherever `grep` does, so no other line need be read.
     pub is_grep_a_rule: bool,
     pub level: Level,
@@ -75,10 +75,33 @@ impl Findings {
     }
 }
 
-/// Compiles a regex that is written as a pattern's is.
-pub fn grep(source: &str) -> Result<Regex, String> {
-    let builder = Regex::builder().configure(Regex::config().utf8_empty(false)).build_from_hir(&parse_regex(source)?);
-    builder.map_err(|error| error.to_string())
+/// What `--grep` looks for.
+#[derive(Debug)]
+pub struct Grep {
+    source: String,
+    regex: Regex,
+}
+
+impl Grep {
+    /// Compiles a regex that is written as a pattern's is.
+    pub fn new(source: &str) -> Result<Self, String> {
+        let built = Regex::builder().configure(Regex::config().utf8_empty(false)).build_from_hir(&parse_regex(source)?);
+        Ok(Self { source: source.into(), regex: built.map_err(|error| error.to_string())? })
+    }
+
+    /// Where it first matches, in whole characters.
+    pub fn find(&self, text: &str) -> Option<[usize; 2]> {
+        self.regex.find(text).map(|found| [text.floor_char_boundary(found.start()), text.ceil_char_boundary(found.end())])
+    }
+
+    /// A pattern with which the fast route finds its lines. None if a pattern may not have such a regex.
+    pub fn as_pattern(&self) -> Option<CatalogueEntry> {
+        let regex = toml::Value::from(self.source.as_str());
+        let source = format!(
+            "title = ''\nkind = 'fault'\nseverity = 'info'\ncause = ''\nremediation = []\n[[match]]\nregex = {regex}"
+        );
+        CatalogueEntry::parse("grep".into(), "grep".as_ref(), &source, REGEX_SIZE).ok()
+    }
 }
 
 impl Query {

@@ -11,11 +11,8 @@ use std::{io, path::PathBuf, sync::Arc};
 use self::{select::Selection, sorted::Sorted};
 use super::{options::Options, scanner::Scanner};
 use crate::{
-    catalogue::{
-        Catalogue,
-        load::{entry::CatalogueEntry, regex::REGEX_SIZE},
-    },
-    detect::listing::query::Query,
+    catalogue::Catalogue,
+    detect::listing::query::{Grep, Query},
     diagnose::diagnose_with_series,
     model::record::Level,
     report::{Evidence, Report},
@@ -56,22 +53,24 @@ impl Records<'_> {
     }
 }
 
-/// A catalogue of one pattern, with which the fast route finds the lines that a regex matches.
-pub fn catalogue_for(regex: &str) -> Option<Catalogue> {
-    let regex = toml::Value::from(regex);
-    let source = format!(
-        "title = ''\nkind = 'fault'\nseverity = 'info'\ncause = ''\nremediation = []\n[[match]]\nregex = {regex}"
-    );
-    Some(Catalogue::new(vec![CatalogueEntry::parse("grep".into(), "grep".as_ref(), &source, REGEX_SIZE).ok()?]))
-}
-
 /// Scans the paths as one case, and hands its records to `take`. It fails only if the temporary file does.
-pub fn list<T>(scanner: &Scanner, paths: &[PathBuf], query: Query, take: impl FnOnce(&Records) -> T) -> io::Result<T> {
-    let options = Options { query: Some(Arc::new(query)), ..scanner.options.clone() };
+pub fn list<T>(
+    catalogue: &Catalogue,
+    options: Options,
+    paths: &[PathBuf],
+    mut query: Query,
+    take: impl FnOnce(&Records) -> T,
+) -> io::Result<T> {
+    // Only a finding needs the patterns, and the scan is faster without them.
+    let of_grep = query.grep.as_ref().filter(|_| query.findings.is_none()).and_then(Grep::as_pattern);
+    query.is_grep_a_rule = of_grep.is_some();
+    let light = Catalogue::new(Vec::from_iter(of_grep));
+    let catalogue = if query.findings.is_some() { catalogue } else { &light };
+    let options = Options { query: Some(Arc::new(query)), ..options };
     let (placing, judging) = (options.for_resolve(), options.for_diagnose());
-    let mut tally = Scanner { options, ..scanner.clone() }.tally_paths(paths);
+    let mut tally = Scanner::with_options(catalogue, options).tally_paths(paths);
     let listing = tally.listing.take().expect("a scan with a query has a listing");
-    let case = Case::new(scanner.catalogue, &placing, &tally);
+    let case = Case::new(catalogue, &placing, &tally);
     let placer = Placer::new(&case);
 
     let (report, reported) = diagnose_with_series(&case, &judging);

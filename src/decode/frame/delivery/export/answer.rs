@@ -18,7 +18,7 @@ use crate::{
         },
     },
     input::error::damage,
-    model::{limits::Limits, lines, text::holds},
+    model::{limits::Limits, lines::{self, LineCounter}, text::holds},
 };
 
 /// The form of the answer that the stream opens with, below a prompt or not.
@@ -40,37 +40,36 @@ pub fn read(form: &Answer, input: &mut dyn BufRead, emit: Emit, limits: &Limits)
     let mut bytes = Vec::new();
     let read = limits.read_document(input, &mut bytes);
     let text = String::from_utf8_lossy(&bytes);
-    let (mut walk, mut first_broken) = (Walk { form, rest: &text, number: 1, emit }, None);
-    while let Some(line) = walk.rest.split_inclusive('\n').next() {
-        let mut documents = Deserializer::from_str(walk.rest).into_iter::<&RawValue>();
+    let (mut walk, mut first_broken) = (Walk { form, lines: LineCounter { rest: &text, number: 1 }, emit }, None);
+    while let Some(line) = walk.lines.rest.split_inclusive('\n').next() {
+        let mut documents = Deserializer::from_str(walk.lines.rest).into_iter::<&RawValue>();
         // Below damage, trying each line anew would take quadratic time.
         let document = (line.starts_with('{') && first_broken.is_none()).then(|| documents.next()).flatten();
         let end = match document {
-            Some(Ok(_)) => &walk.rest[documents.byte_offset()..],
-            _ => &walk.rest[line.len()..],
+            Some(Ok(_)) => &walk.lines.rest[documents.byte_offset()..],
+            _ => &walk.lines.rest[line.len()..],
         };
         let has_rows = match document {
             Some(Ok(document)) => walk.rows(document, &form.rows, &Fields::default()),
             Some(Err(error)) => {
-                first_broken = Some(format!("from line {}: {}", walk.number, broken(&error)));
+                first_broken = Some(format!("from line {}: {}", walk.lines.number, broken(&error)));
                 false
             }
             None => false,
         };
         if !has_rows {
-            let unread = &walk.rest[..walk.rest.len() - end.len()];
-            (walk.number..).zip(unread.lines()).for_each(|(at, line)| (walk.emit)(Entry::text(at, line.as_bytes())));
+            let unread = &walk.lines.rest[..walk.lines.rest.len() - end.len()];
+            (walk.lines.number..).zip(unread.lines()).for_each(|(at, line)| (walk.emit)(Entry::text(at.into(), line.as_bytes())));
         }
-        walk.move_to(end);
+        walk.lines.move_to(end);
     }
     read.and(first_broken.map_or(Ok(()), |reason| Err(damage(reason))))
 }
 
 struct Walk<'a> {
     form: &'a Answer,
-    /// The text from the last row on, and the number of its first line.
-    rest: &'a str,
-    number: u64,
+    /// At the last row.
+    lines: LineCounter<'a>,
     emit: Emit<'a>,
 }
 
@@ -110,14 +109,8 @@ impl Walk<'_> {
             }
             other => fields.add(String::new(), other),
         }
-        self.move_to(row.get());
-        fields.give(&fields.columns(), self.number, self.emit);
-    }
-
-    /// The part is borrowed from the rest, so its address says where it stands.
-    fn move_to(&mut self, part: &str) {
-        let (passed, rest) = self.rest.split_at(part.as_ptr().addr() - self.rest.as_ptr().addr());
-        (self.number, self.rest) = (self.number + memchr::memchr_iter(b'\n', passed.as_bytes()).count() as u64, rest);
+        self.lines.move_to(row.get());
+        fields.give(&fields.columns(), self.lines.number.into(), self.emit);
     }
 }
 
