@@ -79,10 +79,26 @@ fn items_in_a_document() {
 
 #[test]
 fn fact_files_are_one_document() {
-    let packages = "widget-1.0-1.x86_64\n".repeat(60_000);
+    let packages = "widget-1.0-1.x86_64\n".repeat(30_000);
     let archive = packing::tar(&["a/installed-rpms", "b/installed-rpms"].map(|name| (name, packages.as_bytes())));
     let ran = dejabug(&["--format=json", "--max-document-size=1"], archive);
     assert_gap(&ran.report(), GapKind::Limit, "b/installed-rpms", "--max-document-size");
+}
+
+#[test]
+fn a_long_package_log_gives_its_last_change_or_is_a_gap_and_is_still_searched() {
+    let status = "2021-01-07 05:00:00 status half-configured widget:amd64 1.0\n".repeat(160_000);
+    let log = format!("{status}2021-01-07 06:00:00 upgrade gadget:amd64 1.0 2.0\n{}", probed());
+    let archive = packing::tar(&[("var/log/dpkg.log", log.as_bytes())]);
+    let whole = dejabug::Scanner::new(&PROBE).scan_reader("log", &archive[..]);
+    assert!(whole.complete && whole.changes.iter().any(|it| it.what.contains("gadget")), "{:?}", whole.changes);
+
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "probe/it.toml", pattern_file(&matching(PHRASE)));
+    let flags = ["--no-builtin", "--patterns", folder.path().to_str().unwrap(), "--format=json", "--max-document-size=1"];
+    let cut = dejabug(&flags, archive).report();
+    assert_gap(&cut, GapKind::Limit, "dpkg.log", "--max-document-size");
+    assert_eq!((probe_count(&cut), cut.changes.len()), (1, 0));
 }
 
 /// The first 256 MiB are free, so this expands into a member that is skipped, not searched.

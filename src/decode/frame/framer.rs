@@ -26,7 +26,6 @@ use crate::{
     model::{id::StreamId, limits::Limits},
 };
 
-const LARGEST_FACT_FILE: u64 = 8 << 20;
 /// How often one stream is rewritten before it is read as it stands.
 pub const MAX_REWRITINGS: usize = 8;
 
@@ -96,29 +95,29 @@ impl<'a> Framer<'a> {
         Stream { path, role, whole, nesting, content: input }: Stream,
         file: FactFile,
     ) -> io::Result<()> {
-        if self.fact_bytes > self.limits.document_size {
-            return Err(self.limits.too_large("the sum of the package lists and other files of facts"));
-        }
         let mut content = Vec::new();
-        let read = (&mut *input).take(LARGEST_FACT_FILE).read_to_end(&mut content);
-        content.shrink_to_fit();
-        log::debug!("{path}: read for facts ({file:?})");
-        self.fact_bytes += content.len() as u64;
-        if matches!(file, FactFile::Timedatectl | FactFile::FailedUnits) {
+        let room = self.limits.document_size.saturating_sub(self.fact_bytes);
+        let mut read = (&mut *input).take(room.saturating_add(1)).read_to_end(&mut content).map(drop);
+        // Half a list would say that the other packages are absent, so nothing is kept of one that does not fit.
+        let fits = content.len() as u64 <= room;
+        if !fits {
+            read = Err(self.limits.too_large("the sum of the package lists, package logs and other files of facts"));
+        }
+        if file == FactFile::PackageLog {
+            let content = &mut content.as_slice().chain(input);
+            self.stream(Stream { path, role: Role::Log, whole, nesting, content })?;
+        } else if fits && matches!(file, FactFile::Timedatectl | FactFile::FailedUnits) {
             self.stream(Stream { path, role: Role::Printed, whole, nesting, content: &mut &content[..] })?;
-        } else if file == FactFile::PackageLog {
-            self.stream(Stream {
-                path,
-                role: Role::Log,
-                whole,
-                nesting,
-                content: &mut content.as_slice().chain(input),
-            })?;
-        } else if let Some(file) = whole {
+        } else if let Some(file) = whole.filter(|_| fits) {
             self.whole(Stream { path, role, whole, nesting, content: &mut &content[..] }, file)?;
         }
-        self.notify(Notice::Facts { path: path.into(), file, content });
-        read.map(drop)
+        if fits {
+            log::debug!("{path}: read for facts ({file:?})");
+            content.shrink_to_fit();
+            self.fact_bytes += content.len() as u64;
+            self.notify(Notice::Facts { path: path.into(), file, content });
+        }
+        read
     }
 
     fn whole(&mut self, Stream { path, nesting, content, .. }: Stream, file: WholeFile) -> io::Result<()> {
