@@ -10,13 +10,23 @@ use crate::{
 
 const TIME: &str = "2021-01-15T17:00:00Z";
 
-fn answers() -> [Value; 4] {
+fn answers() -> [Value; 8] {
     let source = json!({ "@timestamp": TIME, "hostname": "node1", "message": PHRASE });
     let cells = [("@timestamp", "2021-01-15 17:00:00.000"), ("@message", PHRASE), ("host", "node1")];
     let message = format!("2021-01-15T17:00:00+0000 node1 gadgetd[4]: {PHRASE}");
     let stream = json!({ "stream": { "host": "node1" }, "values": [["1610730000000000000", PHRASE]] });
+    let asked = json!({ "@timestamp": [TIME], "host.name": ["node1"], "message": [PHRASE] });
+    let collected = json!({ "hostname": "node1", "log_type": "application", "message": PHRASE }).to_string();
+    let loki = |labels: Value, line: &str| {
+        let stream = json!({ "stream": labels, "values": [["1610730000000000000", line]] });
+        json!({ "data": { "resultType": "streams", "result": [stream] } })
+    };
     [
-        json!({ "_shards": { "failed": 1 }, "hits": { "total": 1, "hits": [{ "_index": "a", "_source": source }] } }),
+        json!({ "hits": { "hits": [{ "_index": "a", "fields": asked }] } }),
+        json!({ "events": [{ "timestamp": 1_610_730_000_000_u64, "message": collected, "ingestionTime": 1 }] }),
+        loki(json!({ "log_type": "application" }), &collected),
+        loki(json!({ "k8s_node_name": "node1" }), PHRASE),
+        json!({ "_shards": { "failed": 0 }, "hits": { "total": 1, "hits": [{ "_index": "a", "_source": source }] } }),
         json!({ "events": [{ "timestamp": 1_610_730_000_000_u64, "message": message, "ingestionTime": 1 }] }),
         json!({ "results": [cells.map(|(field, value)| json!({ "field": field, "value": value }))] }),
         json!({ "status": "success", "data": { "resultType": "streams", "result": [stream] } }),
@@ -105,7 +115,8 @@ fn each_row_of_an_answer_has_its_time_its_host_and_its_line() {
             assert_eq!((finding.count, &*span(&finding)[0]), (1, "2021-01-15 17:00:00"), "{text}");
             assert_eq!((hosts(&finding), report.unexplained.len(), report.gaps.len()), (vec!["node1"], 0, 0), "{text}");
             // A row starts a few lines above its message.
-            assert!((0..8).contains(&(line_of(&text, "gadget") - lines(&finding)[0])), "{text}");
+            assert!((0..12).contains(&(line_of(&text, "gadget") - lines(&finding)[0])), "{text}");
+            assert!(finding.evidence[0].text.starts_with("gadget"), "{text}");
         }
         assert_eq!(lines(&probe(format!("{answer}\n{}\n", answer.to_string().replace("node1", "node2")))), [1, 2]);
     }
@@ -117,6 +128,33 @@ fn an_answer_that_is_cut_off_is_a_gap_and_is_still_searched() {
         let report = scan(&PROBE, &answer[..answer.len() - 1]);
         assert_eq!(finding(&report, "probe/it").count, 1);
         assert!(report.gaps[0].reason.starts_with("from line 1: broken JSON"), "{:?}", report.gaps);
+    }
+}
+
+#[test]
+fn an_answer_that_the_store_calls_partial_is_a_gap() {
+    let hits = json!({ "hits": [{ "_source": { "message": PHRASE } }] });
+    for (answer, sign) in [
+        (json!({ "timed_out": true, "hits": hits }), "timed_out is true"),
+        (json!({ "timed_out": false, "_shards": { "failed": 2 }, "hits": hits }), "_shards.failed is 2"),
+        (json!({ "results": [[{ "field": "@message", "value": PHRASE }]], "status": "Running" }), "Running"),
+    ] {
+        let report = scan(&PROBE, answer.to_string());
+        assert_eq!(finding(&report, "probe/it").count, 1);
+        assert!(report.gaps[0].reason.contains(sign), "{:?}", report.gaps);
+    }
+}
+
+#[test]
+fn an_answer_with_no_rows_has_no_log_lines() {
+    for answer in [
+        json!({ "_shards": { "failed": 0 }, "hits": { "hits": [] } }),
+        json!({ "events": [], "nextForwardToken": "f/1" }),
+        json!({ "results": [], "statistics": { "recordsMatched": 0.0 }, "status": "Complete" }),
+        json!({ "status": "success", "data": { "resultType": "streams", "result": [] } }),
+    ] {
+        let report = scan(&PROBE, answer.to_string());
+        assert_eq!(Vec::from_iter(report.gaps.iter().map(|gap| &gap.reason)), ["there are no log lines in it"], "{answer}");
     }
 }
 

@@ -1,5 +1,7 @@
 //! Prefixes, the columns of exports, and the names of files.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::model::glob::Glob;
@@ -39,11 +41,13 @@ pub struct Columns {
 #[serde(deny_unknown_fields)]
 pub struct Answer {
     pub name: String,
-    pub marks: Vec<String>,
+    pub marks: Vec<Vec<String>>,
     pub rows: Vec<String>,
     pub shared: Option<String>,
     #[serde(default)]
     pub cells: Vec<String>,
+    #[serde(default)]
+    pub finished: BTreeMap<String, String>,
 }
 
 /// What one tool puts before each line.

@@ -27,7 +27,8 @@ pub fn form_of(head: &[u8]) -> Option<&'static Answer> {
     for line in lines::split(head).take(2) {
         if line.starts_with(b"{") {
             let document = if line.trim_ascii_end() == b"{" { &head[start..] } else { line };
-            let form = DELIVERY.answer.iter().find(|form| form.marks.iter().all(|mark| holds(document, mark)));
+            let are_there = |marks: &Vec<String>| marks.iter().all(|mark| holds(document, mark));
+            let form = DELIVERY.answer.iter().find(|form| form.marks.iter().any(are_there));
             return form.filter(|_| !head::is_record(head[..start].trim_ascii_end()));
         }
         start += line.len();
@@ -41,6 +42,7 @@ pub fn read(form: &Answer, input: &mut dyn BufRead, emit: Emit, limits: &Limits)
     let read = limits.read_document(input, &mut bytes);
     let text = String::from_utf8_lossy(&bytes);
     let (mut walk, mut first_broken) = (Walk { form, lines: LineCounter { rest: &text, number: 1 }, emit }, None);
+    let mut first_partial = None;
     while let Some(line) = walk.lines.rest.split_inclusive('\n').next() {
         let mut documents = Deserializer::from_str(walk.lines.rest).into_iter::<&RawValue>();
         // Below damage, trying each line anew would take quadratic time.
@@ -50,7 +52,10 @@ pub fn read(form: &Answer, input: &mut dyn BufRead, emit: Emit, limits: &Limits)
             _ => &walk.lines.rest[line.len()..],
         };
         let has_rows = match document {
-            Some(Ok(document)) => walk.rows(document, &form.rows, &Fields::default()),
+            Some(Ok(document)) => {
+                first_partial = first_partial.or_else(|| unfinished(form, document));
+                walk.rows(document, &form.rows, &Fields::default())
+            }
             Some(Err(error)) => {
                 first_broken = Some(format!("from line {}: {}", walk.lines.number, broken(&error)));
                 false
@@ -63,7 +68,16 @@ pub fn read(form: &Answer, input: &mut dyn BufRead, emit: Emit, limits: &Limits)
         }
         walk.lines.move_to(end);
     }
-    read.and(first_broken.map_or(Ok(()), |reason| Err(damage(reason))))
+    read.and(first_broken.or(first_partial).map_or(Ok(()), |reason| Err(damage(reason))))
+}
+
+/// Why the answer is only a part of what was asked for, if the store says so.
+fn unfinished(form: &Answer, document: &RawValue) -> Option<String> {
+    form.finished.iter().find_map(|(path, expected)| {
+        let found = path.split('.').try_fold(document, |value, key| members(value).remove(key))?.get();
+        let shown = &found[..found.floor_char_boundary(40)];
+        (found != expected).then(|| format!("{} answered only in part ({path} is {shown}); ask it again", form.name))
+    })
 }
 
 struct Walk<'a> {
@@ -83,9 +97,10 @@ impl Walk<'_> {
                 true
             }
             ([], Err(_)) => false,
+            (_, Ok(items)) if items.is_empty() => true,
             (_, Ok(items)) => items.into_iter().filter(|item| self.rows(item, path, shared)).count() > 0,
             ([key, rest @ ..], Err(_)) => {
-                let members: BTreeMap<String, &RawValue> = serde_json::from_str(value.get()).unwrap_or_default();
+                let members = members(value);
                 let mut shared = shared.clone();
                 if let Some((name, labels)) = self.form.shared.as_ref().and_then(|name| members.get_key_value(name)) {
                     shared.add(name.clone(), parsed(labels));
@@ -110,8 +125,14 @@ impl Walk<'_> {
             other => fields.add(String::new(), other),
         }
         self.lines.move_to(row.get());
+        let fields = fields.unwrapped();
         fields.give(&fields.columns(), self.lines.number.into(), self.emit);
     }
+}
+
+/// Empty for anything but an object.
+fn members(value: &RawValue) -> BTreeMap<String, &RawValue> {
+    serde_json::from_str(value.get()).unwrap_or_default()
 }
 
 /// What is nested too deeply for the parser stays a text.

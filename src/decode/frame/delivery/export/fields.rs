@@ -3,12 +3,12 @@
 use serde_json::{Map, Value};
 
 use super::{row::Columns, time::TimeFormat};
-use crate::decode::frame::entries::{Emit, Entry};
+use crate::{data::DELIVERY, decode::frame::entries::{Emit, Entry}};
 
 /// The texts and numbers of one row.
 #[derive(Default, Clone)]
 pub struct Fields {
-    pub headings: Vec<String>,
+    headings: Vec<String>,
     texts: Vec<String>,
 }
 
@@ -20,6 +20,29 @@ impl Fields {
         fields
     }
 
+    /// Those of a collector's record around a message. None for a program's own record.
+    pub fn of_collected(object: Map<String, Value>) -> Option<Self> {
+        let keys: Vec<String> = object.keys().cloned().collect();
+        let fields = Self::of(object);
+        let has = |path: &String| keys.contains(path) || fields.headings.contains(path);
+        let is_collected = DELIVERY.collected.iter().any(|paths| paths.iter().all(has));
+        (is_collected && fields.columns().message.is_some()).then_some(fields)
+    }
+
+    /// Where the message is a collector's record, as OpenShift Logging stores it, that record's fields take its place.
+    pub fn unwrapped(mut self) -> Self {
+        // This spares most rows the search for their columns.
+        if !self.texts.iter().any(|text| text.starts_with('{')) {
+            return self;
+        }
+        let Some(at) = self.columns().message else { return self };
+        if let Some(inner) = serde_json::from_str(&self.texts[at]).ok().and_then(Self::of_collected) {
+            self.headings.splice(at..=at, inner.headings);
+            self.texts.splice(at..=at, inner.texts);
+        }
+        self
+    }
+
     /// Adds a value, or all that an object holds.
     pub fn add(&mut self, heading: String, value: Value) {
         let text = match value {
@@ -27,6 +50,10 @@ impl Fields {
             Value::Number(number) => number.to_string(),
             Value::Object(inner) => {
                 return inner.into_iter().for_each(|(key, value)| self.add(format!("{heading}.{key}"), value));
+            }
+            // Elasticsearch gives each of the `fields` that were asked for as a list.
+            Value::Array(items) if items.first().is_some_and(Value::is_string) => {
+                items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n")
             }
             _ => return,
         };

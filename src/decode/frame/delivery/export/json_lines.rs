@@ -6,7 +6,6 @@ use serde_json::{Map, Value};
 
 use super::fields::Fields;
 use crate::{
-    data::DELIVERY,
     decode::frame::{
         delivery::head,
         entries::{Emit, Entry},
@@ -18,10 +17,7 @@ use crate::{
 /// Whether the stream opens with a collector's record around a message, and not with a program's own.
 pub fn is_in(head: &[u8]) -> bool {
     let first = head::lines(head).find(|line| !line.is_empty()).filter(|line| line.starts_with(b"{"));
-    let Some(object) = first.and_then(object) else { return false };
-    let fields = Fields::of(object.clone());
-    let has = |path: &String| object.contains_key(path) || fields.headings.contains(path);
-    DELIVERY.collected.iter().any(|paths| paths.iter().all(has)) && fields.columns().message.is_some()
+    first.and_then(object).and_then(Fields::of_collected).is_some()
 }
 
 /// Gives each line of each record's message. A line that has none is given as it is.
@@ -30,7 +26,7 @@ pub fn read(input: &mut dyn BufRead, emit: Emit, limits: &Limits) -> io::Result<
     limits.each_line(input, |number, line| {
         let object = object(line);
         first_broken = first_broken.or((object.is_none() && line.starts_with(b"{")).then_some(number));
-        let fields = Fields::of(object.unwrap_or_default());
+        let fields = Fields::of(object.unwrap_or_default()).unwrapped();
         let columns = fields.columns();
         if columns.message.is_some() {
             fields.give(&columns, number, emit);
