@@ -36,6 +36,8 @@ pub struct Options {
     /// The least severity that alarms; with none, nothing does.
     pub fail_on: Option<Severity>,
     pub baseline: Option<Arc<diagnose::Baseline>>,
+    /// What is quoted will be given stand-ins.
+    pub is_redacted: bool,
     /// The records to list.
     pub query: Option<Arc<Query>>,
 }
@@ -59,6 +61,7 @@ impl Default for Options {
             ignore: Vec::new(),
             fail_on: Some(Severity::Error),
             baseline: None,
+            is_redacted: false,
             query: None,
         }
     }
@@ -76,9 +79,9 @@ impl Options {
     }
 
     pub(super) fn for_resolve(&self) -> resolve::Settings {
-        let Self { threads, year, zone, today, since, until, hosts, namespaces, facts, .. } = self.clone();
+        let Self { threads, year, zone, today, since, until, hosts, namespaces, facts, is_redacted, .. } = self.clone();
         let (hosts, namespaces) = (globs(hosts), globs(namespaces));
-        resolve::Settings { threads, year, zone, today, since, until, hosts, namespaces, facts }
+        resolve::Settings { threads, year, zone, today, since, until, hosts, namespaces, facts, is_redacted }
     }
 
     pub(super) fn for_diagnose(&self) -> diagnose::Settings {

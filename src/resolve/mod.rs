@@ -42,6 +42,8 @@ pub struct Settings {
     pub hosts: Vec<Glob>,
     pub namespaces: Vec<Glob>,
     pub facts: Vec<(String, String)>,
+    /// What is quoted will be given stand-ins.
+    pub is_redacted: bool,
 }
 
 impl Settings {

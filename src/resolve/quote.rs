@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     aggregate::tally::Sample,
-    decode::{document::secrets, line::unquote::unquote},
+    decode::{document::quoted_secrets::Quoting, line::unquote::unquote},
     detect::{
         excerpt::{self, Excerpt},
         root,
@@ -14,31 +14,35 @@ use crate::{
     model::record::Record,
 };
 
-/// The sample's message, decoded to valid UTF-8. A setting's secrets are masked.
-pub fn decoded(sample: &Sample) -> Vec<u8> {
+/// The sample's message, decoded to valid UTF-8. Its secrets are masked.
+pub fn decoded(case: &Case, sample: &Sample) -> Vec<u8> {
     let text = if sample.excerpt_root.is_some() { (&sample.text).into() } else { unquote(&sample.text) };
-    concealed(sample, &String::from_utf8_lossy(&text)).into()
+    concealed(case, sample, &String::from_utf8_lossy(&text)).into()
 }
 
-/// A text that was made from the sample, without the secrets that it has if that is a setting.
-pub fn concealed(sample: &Sample, text: &str) -> String {
-    sample.is_bare.then(|| secrets::conceal_in_line(text)).flatten().unwrap_or_else(|| text.into())
+/// A text that was made from the sample, without its secrets.
+pub fn concealed(case: &Case, sample: &Sample, text: &str) -> String {
+    let above = sample.context.as_deref().and_then(|[above, _]| above.last()).map_or("", String::as_str);
+    Quoting { above, is_bare: sample.is_bare, is_redacted: case.settings.is_redacted }.conceal(text)
 }
 
-/// The lines above the sample and below it, without the secrets of those that are settings.
-pub fn context(sample: &Sample) -> [Vec<String>; 2] {
-    let concealed = |line: &String| {
-        let is_free_text = Record::parse(line.as_bytes()).header.is_none();
-        is_free_text.then(|| secrets::conceal_in_line(line)).flatten().unwrap_or_else(|| line.clone())
+/// The lines above the sample and below it, without their secrets.
+pub fn context(case: &Case, sample: &Sample) -> [Vec<String>; 2] {
+    let conceal = |(line, above): (&String, &str)| {
+        let is_bare = Record::parse(line.as_bytes()).header.is_none();
+        Quoting { above, is_bare, is_redacted: case.settings.is_redacted }.conceal(line)
     };
-    let sides = sample.context.as_deref().map(|sides| sides.each_ref().map(|it| it.iter().map(concealed).collect()));
-    sides.unwrap_or_default()
+    let side = |lines: &[String], above: &str| {
+        lines.iter().zip([above].into_iter().chain(lines.iter().map(String::as_str))).map(conceal).collect()
+    };
+    let own = String::from_utf8_lossy(&sample.text);
+    sample.context.as_deref().map(|[above, below]| [side(above, ""), side(below, &own)]).unwrap_or_default()
 }
 
 /// The series' record at that end. Where no words raised it, the root stands for the match.
 pub fn quote(case: &Case, placed: &PlacedSeries, end: End) -> Excerpt {
     let sample = placed.sample(end);
-    let text = decoded(sample);
+    let text = decoded(case, sample);
     // Mending the text, or cutting it for want of memory, moves what was noted.
     let noted = sample.excerpt_root.clone().filter(|root| text == sample.text && root.end <= text.len());
     let root = noted.unwrap_or_else(|| root::root(&text));

@@ -18,6 +18,7 @@ mod records;
 mod redact;
 mod repeats;
 mod search;
+mod secrets;
 mod snapshots;
 #[path = "../support/mod.rs"]
 mod support;

@@ -22,7 +22,7 @@ use crate::{
         flags::{CatalogueFlags, ScanFlags},
         rerun,
     },
-    pipeline::scanner::Scanner,
+    pipeline::{options::Options, scanner::Scanner},
     redact::Redactor,
     render::{Format, View, terminal},
     report::{Report, Verdict},
@@ -76,7 +76,7 @@ pub fn run(mut args: Args, given: &clap::ArgMatches) -> CommandResult {
     let destination = Destination::new(args.output.as_deref(), &args.paths)?;
     let format = args.format.or_else(|| Format::of_file(args.output.as_ref()?)).unwrap_or(Format::Text);
     let catalogue = args.catalogue.load()?;
-    let options = args.scan.options(&catalogue, args.threads)?;
+    let options = Options { is_redacted: args.redact, ..args.scan.options(&catalogue, args.threads)? };
     if args.records.records {
         let output = records::Output { destination: &destination, format, is_redacted: args.redact };
         return records::run(&args.records, &args.paths, &catalogue, options, &output);

@@ -57,6 +57,12 @@ pub struct Secrets {
     pub fields: BTreeMap<String, Vec<String>>,
     pub key_endings: Vec<String>,
     pub in_settings: Vec<String>,
+    pub anywhere: Vec<String>,
+    pub whole_lines: Vec<String>,
+    pub above_secret: Vec<String>,
+    pub variable_name: String,
+    pub variable_value: String,
+    pub plain_values: Vec<String>,
     pub unless_prose: String,
 }
 

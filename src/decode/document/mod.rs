@@ -10,6 +10,7 @@ mod handwritten;
 pub mod items;
 pub mod json;
 pub mod printed;
+pub mod quoted_secrets;
 pub mod secrets;
 pub mod slim;
 mod yaml;

@@ -1,17 +1,17 @@
-//! Takes the secrets out of a document before any check sees it, and out of a setting before a report quotes it.
+//! Takes the secrets out of a document before any check sees it.
 
 use std::sync::LazyLock;
 
 use crate::{
     data::{OBJECTS, regex},
-    decode::line::words,
     model::{
         document::{Node, Value},
         regex::Regex,
     },
 };
 
-const HIDDEN: &str = "********";
+/// What stands in place of a secret.
+pub(super) const HIDDEN: &str = "********";
 
 /// Replaces each secret with a mask, so that a check can still tell that it is set.
 pub fn conceal(kind: &str, root: &mut Node) {
@@ -41,23 +41,20 @@ pub fn without_secret_settings(text: &str) -> String {
     masked(text, &SECRET)
 }
 
-/// The same for a line of free text. None unless it is a setting, as in a file that was pasted or that no form knows.
-pub fn conceal_in_line(line: &str) -> Option<String> {
-    static SECRET: LazyLock<Regex> = LazyLock::new(|| any_form(OBJECTS.secrets.in_settings.iter()));
-    words::is_setting(line.as_bytes()).then(|| masked(&without_passwords(line), &SECRET))
-}
-
-fn any_form<'a>(forms: impl Iterator<Item = &'a String>) -> Regex {
+/// One regex for all the forms, in which `{name}` is the ending of a secret's name.
+pub(super) fn any_form<'a>(forms: impl IntoIterator<Item = &'a String>) -> Regex {
     let spelled = |ending: &String| ending.chars().map(String::from).collect::<Vec<_>>().join("[-_.]?");
     let name = format!("(?:{})", OBJECTS.secrets.key_endings.iter().map(spelled).collect::<Vec<_>>().join("|"));
-    let forms: Vec<String> = forms.map(|form| form.replace("{name}", &name)).collect();
+    let forms: Vec<String> = forms.into_iter().map(|form| form.replace("{name}", &name)).collect();
     regex::any_between("(?i)", &forms, "")
 }
 
-fn masked(text: &str, secret: &Regex) -> String {
+/// The text, with a mask for what a group of the regex takes.
+pub(super) fn masked(text: &str, secret: &Regex) -> String {
     let spans = secret.captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next());
+    let is_plain = |value: &str| OBJECTS.secrets.plain_values.iter().any(|plain| plain.eq_ignore_ascii_case(value));
     let (mut masked, mut done) = (String::new(), 0);
-    for span in spans.filter(|span| !matches!(text.get(span.range()), Some("true" | "false") | None)) {
+    for span in spans.filter(|span| text.get(span.range()).is_some_and(|value| !is_plain(value))) {
         masked.extend([&text[done..span.start], HIDDEN]);
         done = span.end;
     }
@@ -90,7 +87,8 @@ fn walk(node: &mut Node, is_secret: bool) {
     }
 }
 
-fn names_a_secret(key: &str) -> bool {
+/// Whether a key or a variable is named like one.
+pub(super) fn names_a_secret(key: &str) -> bool {
     let ends_with = |ending: &String| {
         let mut letters = key.bytes().rev().filter(u8::is_ascii_alphanumeric);
         ending.bytes().rev().all(|wanted| letters.next().is_some_and(|letter| letter.eq_ignore_ascii_case(&wanted)))

@@ -4,7 +4,7 @@ use super::{query::Query, record::ListedRecord};
 use crate::{
     decode::line::unquote::unquote,
     detect::hits::{Hit, part},
-    model::record::{Level, Record},
+    model::record::{Level, Record, Wrapper},
 };
 
 /// Gathers the records of one unit.
@@ -25,6 +25,7 @@ impl Lister<'_> {
             level,
             host: lossy(record.host),
             text: lossy(&unquote(text)),
+            is_bare: record.wrapper == Wrapper::None && record.header.is_none(),
             // Where it names no program, its container may turn out to be the one.
             is_candidate: program.is_empty() || self.query.wants_program(&program, &unit),
             program,

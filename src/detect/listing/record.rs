@@ -33,6 +33,8 @@ pub struct ListedRecord {
     /// For what an object says.
     pub object: Option<Box<Place>>,
     pub text: String,
+    /// Its line has no wrapper and no header, and so may be a setting.
+    pub is_bare: bool,
     /// Where the regex matched.
     pub highlight: Option<[usize; 2]>,
     /// It passed the worker's tests. If not, it is listed as the context of one that may have.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::confidence::Assessment;
 use crate::{
+    decode::document::secrets,
     model::{id::PatternId, place::Place},
     report::{Confidence, Kind, Severity, State},
     resolve::{count::Distinct, series::PlacedSeries},
@@ -85,11 +86,12 @@ impl<'a> Instance<'a> {
         let (placed, Place { namespace, pod, container, object, .. }) = (self.lead(), self.lead().place());
         let container = [namespace, pod, container].into_iter().filter(|name| !name.is_empty()).map(String::as_str);
         let container = container.collect::<Vec<_>>().join("/");
+        let captured = secrets::without_passwords(&placed.tallied.key);
         let parts: [&str; 5] = [
             &container,
             object,
             placed.task(),
-            &placed.tallied.key,
+            &captured,
             if placed.tallied.is_overflow { "(further places)" } else { "" },
         ];
         parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")

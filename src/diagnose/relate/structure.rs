@@ -153,7 +153,7 @@ impl Structure {
         if roles.waits_for.is_empty() {
             return things;
         }
-        let text = String::from_utf8(quote::decoded(series.sample(End::Last))).unwrap_or_default();
+        let text = String::from_utf8(quote::decoded(case, series.sample(End::Last))).unwrap_or_default();
         let is_said = |it: &Waiting| it.words.is_empty() || it.words.iter().any(|words| text.contains(words));
         for (part, _) in roles.waits_for.iter().filter(|(_, waiting)| is_said(waiting)) {
             if !part.per_node {

@@ -61,7 +61,7 @@ pub fn at_time(case: &Case, placed: &PlacedSeries, time: i64) -> Evidence {
 pub fn show(case: &Case, placed: &PlacedSeries, end: End) -> Evidence {
     let (sample, Excerpt { text, found, .. }) = (placed.sample(end), quote(case, placed, end));
     let text = String::from_utf8_lossy(&text);
-    let [before, after] = quote::context(sample);
+    let [before, after] = quote::context(case, sample);
     Evidence {
         time: placed.time_of(end).map(moment),
         program: named(&placed.tallied.program),
@@ -74,8 +74,8 @@ pub fn show(case: &Case, placed: &PlacedSeries, end: End) -> Evidence {
 }
 
 /// A line that is in no series.
-pub fn show_line(path: &str, sample: &Sample, place: &Place) -> Evidence {
-    bare(path, sample.line, place, String::from_utf8_lossy(&quote::decoded(sample)).trim())
+pub fn show_line(case: &Case, path: &str, sample: &Sample, place: &Place) -> Evidence {
+    bare(path, sample.line, place, String::from_utf8_lossy(&quote::decoded(case, sample)).trim())
 }
 
 fn bare(path: &str, line: u64, place: &Place, text: &str) -> Evidence {

@@ -133,7 +133,7 @@ fn wording<'a>(
     let object = place.object.rsplit('/').next().unwrap_or_default();
     let places =
         [&place.host, &place.namespace, &place.pod, &place.container, object, placed.task(), &placed.tallied.program];
-    let message = quote::decoded(placed.sample(End::First));
+    let message = quote::decoded(case, placed.sample(End::First));
     let captures = placed.tallied.rule.map(|rule| case.catalogue.captures(rule, &message)).unwrap_or_default();
     let captures = [captures, placed.tallied.captures.clone()].concat();
     let variant = variants.choose(&captures, &message);

@@ -49,7 +49,7 @@ pub fn of_each<'a>(case: &'a Case<'a>, instances: &[Instance<'a>]) -> Vec<Option
         let probe = probes.get(&(&*stop.namespace, &*stop.pod)).map(|&said| told(said, false));
         probe.or(error).or_else(|| {
             let &(path, line) = endings.get(&names(stop))?;
-            let evidence = evidence::show_line(path, line, stop);
+            let evidence = evidence::show_line(case, path, line, stop);
             Some(Reason { root: evidence.text.clone(), evidence, is_error: false })
         })
     };

@@ -75,7 +75,7 @@ pub fn rank(
             case.tally.is_paste.then(|| case.tally.series.iter().position(|it| it.key == errors.series[0].tallied.key));
         (
             errors.state == State::Past,
-            case.tally.is_paste && words::is_calm(&decoded(errors.series[0].sample(End::First))),
+            case.tally.is_paste && words::is_calm(&decoded(case, errors.series[0].sample(End::First))),
             errors.is_vouched_for,
             Reverse(errors.state),
             distance,
@@ -93,7 +93,7 @@ fn write(case: &Case, errors: &Errors) -> Unexplained {
     let hosts: BTreeSet<String> = errors.series.iter().filter_map(|placed| named(&placed.place().host)).collect();
     Unexplained {
         id: Unexplained::id_of(errors.template),
-        template: concealed(lead.sample(End::First), errors.template),
+        template: concealed(case, lead.sample(End::First), errors.template),
         search: search::words(&root, &evidence[0]),
         root,
         component: named(&lead.place().container).or_else(|| named(&lead.tallied.program)),

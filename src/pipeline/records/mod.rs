@@ -74,6 +74,6 @@ pub fn list<T>(
     let placer = Placer::new(&case);
 
     let (report, reported) = diagnose_with_series(&case, &judging);
-    let sorted = Selection::run(listing, &reported, &placer)?;
+    let sorted = Selection::run(listing, &reported, &placer, placing.is_redacted)?;
     Ok(take(&Records { report, placer, sorted }))
 }

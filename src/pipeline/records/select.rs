@@ -1,10 +1,11 @@
-//! Puts to each listed record the tests that had to wait for the whole case, and keeps its context.
+//! Puts to each listed record the tests that had to wait for the whole case, keeps its context, and masks its secrets.
 
 use std::{collections::VecDeque, io};
 
 use super::sorted::{Kept, Sorted};
 use crate::{
     aggregate::listing::Listing,
+    decode::document::quoted_secrets::Quoting,
     detect::listing::{query::Query, record::ListedRecord},
     model::id::StreamId,
     resolve::placer::Placer,
@@ -19,12 +20,15 @@ pub struct Selection<'a> {
     waiting: VecDeque<(StreamId, ListedRecord)>,
     /// The last line that is context of the record before.
     context_until: Option<(StreamId, u64)>,
+    /// The record that was kept last, as it was written, with its stream and line.
+    above: Option<(StreamId, u64, String)>,
+    is_redacted: bool,
     sorted: Sorted,
 }
 
 impl Selection<'_> {
     /// `reported` says of each series whether the report counts it.
-    pub fn run(listing: Listing, reported: &[bool], placer: &Placer) -> io::Result<Sorted> {
+    pub fn run(listing: Listing, reported: &[bool], placer: &Placer, is_redacted: bool) -> io::Result<Sorted> {
         let Listing { query, spool, mut members, error } = listing;
         error.map_or(Ok(()), Err)?;
         let members = query.findings.is_some().then(|| {
@@ -32,8 +36,8 @@ impl Selection<'_> {
             members.sort_unstable();
             members
         });
-        let (waiting, context_until, sorted) = Default::default();
-        let mut selection = Selection { query: &query, placer, members, waiting, context_until, sorted };
+        let (waiting, context_until, above, sorted) = Default::default();
+        let mut selection = Selection { query: &query, placer, members, waiting, context_until, above, is_redacted, sorted };
         for listed in spool.read(0..spool.end()) {
             let (stream, record) = listed?;
             selection.take(stream, record)?;
@@ -77,7 +81,14 @@ impl Selection<'_> {
             && (!record.program.is_empty() || self.query.wants_program(place.container, ""))
     }
 
-    fn keep(&mut self, stream: StreamId, record: ListedRecord) -> io::Result<()> {
+    fn keep(&mut self, stream: StreamId, mut record: ListedRecord) -> io::Result<()> {
+        let above = self.above.as_ref().filter(|(of, line, _)| *of == stream && line + 1 == record.line);
+        let above = above.map_or("", |(.., text)| text);
+        let text = Quoting { above, is_bare: record.is_bare, is_redacted: self.is_redacted }.conceal(&record.text);
+        if text != record.text {
+            record.highlight = record.highlight.and(self.query.grep.as_ref()).and_then(|grep| grep.find(&text));
+        }
+        self.above = Some((stream, record.line, std::mem::replace(&mut record.text, text)));
         self.sorted.push(Kept { time: self.placer.time(stream, &record), stream, record })
     }
 }
