@@ -8,6 +8,7 @@ mod commands;
 mod console;
 mod exit;
 mod flags;
+mod mistyped;
 mod plugin;
 mod rerun;
 
@@ -87,7 +88,10 @@ pub fn main() -> ExitCode {
     logger::start(cli.scan.debug);
     let outcome = match cli.command {
         None if cli.scan.paths.is_empty() && io::stdin().is_terminal() => help(),
-        None => scan::run(cli.scan, &given),
+        None => {
+            mistyped::note(&cli.scan.paths, &command());
+            scan::run(cli.scan, &given)
+        }
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::Patterns(command)) => patterns::run(command),
         Some(Command::Fleet(args)) => fleet::run(&args),

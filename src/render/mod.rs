@@ -20,6 +20,7 @@ use crate::report::{Report, json};
 pub enum Format {
     Text,
     Json,
+    #[value(alias = "md")]
     Markdown,
     Html,
     Junit,

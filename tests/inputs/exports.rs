@@ -154,7 +154,11 @@ fn an_answer_with_no_rows_has_no_log_lines() {
         json!({ "status": "success", "data": { "resultType": "streams", "result": [] } }),
     ] {
         let report = scan(&PROBE, answer.to_string());
-        assert_eq!(Vec::from_iter(report.gaps.iter().map(|gap| &gap.reason)), ["there are no log lines in it"], "{answer}");
+        assert_eq!(
+            Vec::from_iter(report.gaps.iter().map(|gap| &gap.reason)),
+            ["there are no log lines in it"],
+            "{answer}"
+        );
     }
 }
 

@@ -95,7 +95,8 @@ fn a_long_package_log_gives_its_last_change_or_is_a_gap_and_is_still_searched() 
 
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "probe/it.toml", pattern_file(&matching(PHRASE)));
-    let flags = ["--no-builtin", "--patterns", folder.path().to_str().unwrap(), "--format=json", "--max-document-size=1"];
+    let flags =
+        ["--no-builtin", "--patterns", folder.path().to_str().unwrap(), "--format=json", "--max-document-size=1"];
     let cut = dejabug(&flags, archive).report();
     assert_gap(&cut, GapKind::Limit, "dpkg.log", "--max-document-size");
     assert_eq!((probe_count(&cut), cut.changes.len()), (1, 0));

@@ -23,5 +23,6 @@ mod snapshots;
 #[path = "../support/mod.rs"]
 mod support;
 mod webdriver;
+mod wording;
 
 const FORMATS: [&str; 5] = ["text", "json", "markdown", "html", "junit"];

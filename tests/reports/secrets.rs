@@ -74,7 +74,10 @@ fn no_format_shows_a_secret_that_a_pattern_captures() {
 fn grep_finds_a_secret_without_showing_it() {
     let flags = ["--records", "--format=json", "--grep"];
     let log = format!("DB_PASSWORD={SECRET} # {BROKE}\n");
-    let found = |regex| serde_json::from_str::<dejabug::report::Evidence>(&Probe::new().run(&[&flags[..], &[regex]].concat(), &log).out).unwrap();
+    let found = |regex| {
+        serde_json::from_str::<dejabug::report::Evidence>(&Probe::new().run(&[&flags[..], &[regex]].concat(), &log).out)
+            .unwrap()
+    };
     assert_eq!((found(SECRET).text, found(SECRET).highlight), (format!("DB_PASSWORD=******** # {BROKE}"), None));
     assert_eq!(found("the gadget").highlight, Some([23, 33]));
 }

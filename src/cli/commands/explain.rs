@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> CommandResult {
         let hint = if near.is_empty() {
             "`dejabug patterns search WORDS` looks for one".into()
         } else {
-            format!("did you mean {}?", near.join(", "))
+            format!("did you mean {}? `dejabug patterns search WORDS` finds more", near.join(", "))
         };
         return Err(format!("no pattern or bug is called {name}; {hint}").into());
     }

@@ -3,7 +3,13 @@
 use regex_automata::meta::Regex;
 
 use crate::{
-    catalogue::{Catalogue, load::{entry::CatalogueEntry, regex::{REGEX_SIZE, parse_regex}}},
+    catalogue::{
+        Catalogue,
+        load::{
+            entry::CatalogueEntry,
+            regex::{REGEX_SIZE, parse_regex},
+        },
+    },
     detect::{hits::Hit, matches::RuleMatch},
     model::{
         glob::{self, Glob},
@@ -91,7 +97,9 @@ impl Grep {
 
     /// Where it first matches, in whole characters.
     pub fn find(&self, text: &str) -> Option<[usize; 2]> {
-        self.regex.find(text).map(|found| [text.floor_char_boundary(found.start()), text.ceil_char_boundary(found.end())])
+        self.regex
+            .find(text)
+            .map(|found| [text.floor_char_boundary(found.start()), text.ceil_char_boundary(found.end())])
     }
 
     /// A pattern with which the fast route finds its lines. None if a pattern may not have such a regex.

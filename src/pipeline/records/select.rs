@@ -37,7 +37,8 @@ impl Selection<'_> {
             members
         });
         let (waiting, context_until, above, sorted) = Default::default();
-        let mut selection = Selection { query: &query, placer, members, waiting, context_until, above, is_redacted, sorted };
+        let mut selection =
+            Selection { query: &query, placer, members, waiting, context_until, above, is_redacted, sorted };
         for listed in spool.read(0..spool.end()) {
             let (stream, record) = listed?;
             selection.take(stream, record)?;

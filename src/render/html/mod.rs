@@ -17,7 +17,7 @@ use self::{
 };
 use super::wording::{
     changes::{self, Leads},
-    earlier,
+    coverage, earlier,
     evidence::{around_match, location},
     outline::{self, Link, Outline},
     phrases,

@@ -159,7 +159,7 @@ impl<'a> Text<'a> {
             let beneath = phrases::symptom_count(self.report, &[finding]);
             let place = finding.evidence.first().map(short_location).unwrap_or_default();
             self.page.line(&format!("   {}{beneath}", titled(finding)));
-            let facts = format!("{}; {}; {place}", phrases::standing(finding), counted(finding.count, "time"));
+            let facts = format!("{}; {}; {place}", phrases::standing(finding), text::times(finding.count));
             self.page.line(&format!("      {}", paint(DIM, &facts)));
         }
     }
@@ -218,6 +218,7 @@ impl<'a> Text<'a> {
         let shown: Vec<_> = shown.take(self.view.most(most)).collect();
         let more = match (shown.len(), report.unexplained_total) {
             (0, _) => ", all past".into(),
+            (1, 2..) => ", the first shown".into(),
             (shown, total) if (shown as u64) < total => format!(", first {shown} shown"),
             _ => String::new(),
         };
@@ -229,8 +230,11 @@ impl<'a> Text<'a> {
             let Some(evidence) = errors.evidence.first() else { continue };
             // With no alarm and no healthy status, the first of these are all that the report has to say.
             let is_answer = at < ANSWERS && report.verdict == Verdict::Inconclusive && report.healthy.is_none();
-            let room = self.page.room() * if self.view.all || is_answer { WHOLE_LINES } else { 1 };
-            let text = text::shortened(if errors.count == 1 { &evidence.text } else { &errors.template }, room);
+            let whole = if errors.count == 1 { &evidence.text } else { &errors.template };
+            // Cut short, it would only be given again as its root.
+            let is_all_root = whole.trim() == errors.root;
+            let lines = if self.view.all || is_answer || is_all_root { WHOLE_LINES } else { 1 };
+            let text = text::shortened(whole, self.page.room() * lines);
             self.page.line(&format!("{:>8}× {text}", errors.count));
             if !text.contains(&errors.root) && (is_lead || text != errors.template) {
                 self.page.paragraph(&format!("{:10}{} ", "", paint(DIM, "root:")), &errors.root, 16);

@@ -11,10 +11,18 @@ pub fn location(evidence: &Evidence) -> String {
 /// A bundle's paths are long, and their last names say which file it is.
 pub fn short_location(evidence: &Evidence) -> String {
     let location = location(evidence);
-    let names: Vec<&str> = location.split(['/', '!']).collect();
+    let mut names: Vec<&str> = location.split(['/', '!']).collect();
+    let is_in_pods_folder = |pod: &str| evidence.path.contains(pod) || !evidence.path.contains('/');
+    // An archive that is named after its one file adds nothing.
+    if let [.., archive, file] = names[..]
+        && evidence.path.contains(&format!("{archive}!"))
+        && file.rsplit_once(':').is_some_and(|(file, _)| archive.starts_with(file))
+    {
+        names.remove(names.len() - 2);
+    }
     match (&evidence.pod, &evidence.container, names.as_slice()) {
         _ if location.len() <= 50 => location.clone(),
-        (Some(pod), Some(container), [.., file]) => format!("{pod}/{container}/…/{file}"),
+        (Some(pod), Some(container), [.., file]) if is_in_pods_folder(pod) => format!("{pod}/{container}/…/{file}"),
         (.., [_, .., above, folder, file]) => format!("…/{above}/{folder}/{file}"),
         _ => location.clone(),
     }

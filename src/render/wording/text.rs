@@ -29,6 +29,11 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", groups.join(","), if count == 1 { "" } else { "s" })
 }
 
+/// `once`, `2,000 times`.
+pub fn times(count: u64) -> String {
+    if count == 1 { "once".into() } else { counted(count, "time") }
+}
+
 /// The first few names, and how many more there are.
 pub fn some_of<S: AsRef<str>>(names: &[S], shown: usize) -> String {
     let listed: Vec<&str> = names.iter().take(shown).map(AsRef::as_ref).collect();

@@ -18,7 +18,11 @@ use crate::{
         },
     },
     input::error::damage,
-    model::{limits::Limits, lines::{self, LineCounter}, text::holds},
+    model::{
+        limits::Limits,
+        lines::{self, LineCounter},
+        text::holds,
+    },
 };
 
 /// The form of the answer that the stream opens with, below a prompt or not.
@@ -64,7 +68,9 @@ pub fn read(form: &Answer, input: &mut dyn BufRead, emit: Emit, limits: &Limits)
         };
         if !has_rows {
             let unread = &walk.lines.rest[..walk.lines.rest.len() - end.len()];
-            (walk.lines.number..).zip(unread.lines()).for_each(|(at, line)| (walk.emit)(Entry::text(at.into(), line.as_bytes())));
+            (walk.lines.number..)
+                .zip(unread.lines())
+                .for_each(|(at, line)| (walk.emit)(Entry::text(at.into(), line.as_bytes())));
         }
         walk.lines.move_to(end);
     }

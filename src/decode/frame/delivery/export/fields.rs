@@ -3,7 +3,10 @@
 use serde_json::{Map, Value};
 
 use super::{row::Columns, time::TimeFormat};
-use crate::{data::DELIVERY, decode::frame::entries::{Emit, Entry}};
+use crate::{
+    data::DELIVERY,
+    decode::frame::entries::{Emit, Entry},
+};
 
 /// The texts and numbers of one row.
 #[derive(Default, Clone)]
