@@ -23,20 +23,23 @@ pub fn decoded(case: &Case, sample: &Sample) -> Vec<u8> {
 /// A text that was made from the sample, without its secrets.
 pub fn concealed(case: &Case, sample: &Sample, text: &str) -> String {
     let above = sample.context.as_deref().and_then(|[above, _]| above.last()).map_or("", String::as_str);
-    Quoting { above, is_bare: sample.is_bare, is_redacted: case.settings.is_redacted }.conceal(text)
+    Quoting { above, is_cut_off_above: false, is_bare: sample.is_bare, is_redacted: case.settings.is_redacted }
+        .conceal(text)
 }
 
 /// The lines above the sample and below it, without their secrets.
 pub fn context(case: &Case, sample: &Sample) -> [Vec<String>; 2] {
-    let conceal = |(line, above): (&String, &str)| {
-        let is_bare = Record::parse(line.as_bytes()).header.is_none();
-        Quoting { above, is_bare, is_redacted: case.settings.is_redacted }.conceal(line)
+    let conceal = |(line, above): (&String, Option<&str>)| {
+        let (is_bare, is_redacted) = (Record::parse(line.as_bytes()).header.is_none(), case.settings.is_redacted);
+        Quoting { above: above.unwrap_or_default(), is_cut_off_above: above.is_none(), is_bare, is_redacted }
+            .conceal(line)
     };
-    let side = |lines: &[String], above: &str| {
-        lines.iter().zip([above].into_iter().chain(lines.iter().map(String::as_str))).map(conceal).collect()
+    let side = |lines: &[String], above: Option<&str>| {
+        lines.iter().zip([above].into_iter().chain(lines.iter().map(|line| Some(line.as_str())))).map(conceal).collect()
     };
-    let own = String::from_utf8_lossy(&sample.text);
-    sample.context.as_deref().map(|[above, below]| [side(above, ""), side(below, &own)]).unwrap_or_default()
+    let Some([above, below]) = sample.context.as_deref() else { return Default::default() };
+    let is_at_top = sample.line <= above.len() as u64 + 1;
+    [side(above, is_at_top.then_some("")), side(below, Some(&String::from_utf8_lossy(&sample.text)))]
 }
 
 /// The series' record at that end. Where no words raised it, the root stands for the match.

@@ -90,7 +90,7 @@ fn nothing_leaks_from_any_field_in_any_format() {
                    [[match]]\nregex = 'lost the gadget at (?P<peer>\\S+)'";
     let probe = Probe::with(&[("probe/it", pattern)]);
     let log = [
-        line(0, "quiet3", "password=hunter2x"),
+        line(0, "quiet3", "oc login -u admin -p hunter2x"),
         line(0, "db7.acme-bank.com", "lost the gadget at 10.44.3.9"),
         line(0, "db7.acme-bank.com", "E0304 10:00:00.000000 1 a.go:1] no word from ledger.acme-bank.com"),
     ];

@@ -19,7 +19,7 @@ const IN_A_LINE: [&str; 9] = [
     "through http://me:@@@proxy:3128",
     "mount -o name=admin,secret=@@",
 ];
-const OVER_LINES: [&str; 9] = [
+const OVER_LINES: [&str; 10] = [
     "DB_PASSWORD=@@",
     "bindpw @@",
     "- name: DB_PASSWORD\n  value: @@",
@@ -28,6 +28,7 @@ const OVER_LINES: [&str; 9] = [
     "  \"name\": \"API_TOKEN\",\n  \"value\": \"@@\"",
     "password: |\n  @@",
     "- --password\n- @@",
+    "- --password\n- @@\n- --verbose",
     "-----BEGIN PRIVATE KEY-----\n@@@@@@@@@@\n@@==\n-----END PRIVATE KEY-----",
 ];
 
@@ -54,7 +55,7 @@ fn a_secret_in_the_middle_of_a_line_is_not_shown() {
 fn a_secret_beside_a_match_is_not_shown() {
     let probe = Probe::new();
     for setting in OVER_LINES {
-        let log = format!("{setting}\n{BROKE}\n{setting}\n");
+        let log = format!("starting\n{setting}\n{BROKE}\n{setting}\n");
         for flags in [&["--format=json"][..], &["--records"], &["--records", "--finding=probe/*", "-C1"]] {
             assert_hidden(&probe, flags, &log);
         }

@@ -22,9 +22,8 @@ fn what_was_not_there_to_check_is_said_once() {
 
 #[test]
 fn a_log_with_times_is_not_said_to_have_none() {
-    let reason = |log: &str| Probe::new().run(&["--format=json"], log).report().findings.remove(0).state_reason;
-    assert_eq!(reason(&format!("{BROKE}\n")), "its log gives no times");
-    assert_eq!(reason(&format!("{}\n{BROKE}\n", line(0, "alpha1", "started"))), "its own lines give no time");
+    let out = Probe::new().run(&[], &format!("{}\n{BROKE}\n", line(0, "alpha1", "started"))).out;
+    assert!(out.contains("2021-03-04 10:00:00") && out.contains("once; it was logged with no time"), "{out}");
 }
 
 #[test]

@@ -13,12 +13,15 @@ use crate::{
 
 /// As in the form for Base64 in `objects.toml`.
 const SHORTEST_ENCODED: usize = 60;
+const SHORTEST_SECRET: usize = 6;
 
 /// How a text stands in its file, and where it is going.
 #[derive(Clone, Copy)]
 pub struct Quoting<'a> {
     /// The line above it, or nothing if that is not known.
     pub above: &'a str,
+    /// It is only context, and the line above it is not at hand. So a word alone may be a secret's value.
+    pub is_cut_off_above: bool,
     /// Its first line has no wrapper and no header, and so may be a setting. Any further line may be.
     pub is_bare: bool,
     /// `--redact` has to meet a secret in the middle of a line, to know it wherever else it stands.
@@ -31,7 +34,11 @@ impl Quoting<'_> {
         static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| any_form(&OBJECTS.secrets.anywhere));
         let lines = || text.split('\n');
         let concealed = lines().zip([self.above].into_iter().chain(lines())).enumerate().map(|(at, (line, above))| {
-            let line = if self.is_bare || at > 0 { as_setting(line, above) } else { line.into() };
+            let line = if self.is_bare || at > 0 {
+                as_setting(line, above, self.is_cut_off_above && at == 0)
+            } else {
+                line.into()
+            };
             if self.is_redacted { line } else { masked(&line, &ANYWHERE) }
         });
         concealed.collect::<Vec<_>>().join("\n")
@@ -39,7 +46,7 @@ impl Quoting<'_> {
 }
 
 /// The line without its secret, if it is a setting or the value of one.
-fn as_setting(line: &str, above: &str) -> String {
+fn as_setting(line: &str, above: &str, is_cut_off_above: bool) -> String {
     static IN_SETTING: LazyLock<Regex> = LazyLock::new(|| any_form(&OBJECTS.secrets.in_settings));
     static WHOLE_LINE: LazyLock<Regex> = LazyLock::new(|| any_form(&OBJECTS.secrets.whole_lines));
     static ABOVE_SECRET: LazyLock<Regex> = LazyLock::new(|| any_form(&OBJECTS.secrets.above_secret));
@@ -47,9 +54,11 @@ fn as_setting(line: &str, above: &str) -> String {
     let is_one_word = !value.is_empty() && !value.trim_end().contains(' ');
     // The short last line of a key is known by the full one above it.
     let is_encoded = |line: &str| WHOLE_LINE.is_match(line) && !line.trim().contains(' ') && !is_path_or_id(line);
+    let may_be_value = is_cut_off_above && value.len() >= SHORTEST_SECRET && !value.contains(':');
     if let Some(start) = variable_value(line, above) {
         format!("{}{HIDDEN}", &line[..start])
-    } else if is_one_word && !line.contains("--") && (ABOVE_SECRET.is_match(above) || is_encoded(above)) {
+    } else if is_one_word && !line.contains("--") && (may_be_value || ABOVE_SECRET.is_match(above) || is_encoded(above))
+    {
         format!("{}{HIDDEN}", &line[..line.len() - value.len()])
     } else if WHOLE_LINE.is_match(line) && !is_path_or_id(line) {
         masked(line, &WHOLE_LINE)

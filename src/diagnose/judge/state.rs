@@ -96,9 +96,9 @@ fn by_time(case: &Case, id: Option<PatternId>, series: &[&PlacedSeries]) -> Judg
     let Some(last) = latest.last else {
         let judgement =
             cleared.filter(|_| !needs_time).or_else(|| logged.by_last_words()).or_else(|| logged.by_lines());
-        let is_log_dated = case.file_of(latest).end.is_some();
-        let reason = if is_log_dated { "its own lines give no time" } else { "its log gives no times" };
-        return judgement.or_else(|| logged.by_surroundings()).unwrap_or((State::Unknown, reason.into()));
+        return judgement
+            .or_else(|| logged.by_surroundings())
+            .unwrap_or((State::Unknown, "it was logged with no time".into()));
     };
     let collected = case.bundle_of(latest).and_then(|bundle| bundle.collected).and(case.now(latest));
     let own_end =

@@ -84,8 +84,10 @@ impl Selection<'_> {
 
     fn keep(&mut self, stream: StreamId, mut record: ListedRecord) -> io::Result<()> {
         let above = self.above.as_ref().filter(|(of, line, _)| *of == stream && line + 1 == record.line);
+        let is_cut_off_above = above.is_none() && !record.is_candidate && record.line > 1;
         let above = above.map_or("", |(.., text)| text);
-        let text = Quoting { above, is_bare: record.is_bare, is_redacted: self.is_redacted }.conceal(&record.text);
+        let text = Quoting { above, is_cut_off_above, is_bare: record.is_bare, is_redacted: self.is_redacted }
+            .conceal(&record.text);
         if text != record.text {
             record.highlight = record.highlight.and(self.query.grep.as_ref()).and_then(|grep| grep.find(&text));
         }
