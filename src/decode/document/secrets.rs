@@ -52,7 +52,10 @@ pub(super) fn any_form<'a>(forms: impl IntoIterator<Item = &'a String>) -> Regex
 /// The text, with a mask for what a group of the regex takes.
 pub(super) fn masked(text: &str, secret: &Regex) -> String {
     let spans = secret.captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next());
-    let is_plain = |value: &str| OBJECTS.secrets.plain_values.iter().any(|plain| plain.eq_ignore_ascii_case(value));
+    let is_plain = |value: &str| {
+        let value = value.trim_matches(['"', '\'', ',']);
+        OBJECTS.secrets.plain_values.iter().any(|plain| plain.eq_ignore_ascii_case(value))
+    };
     let (mut masked, mut done) = (String::new(), 0);
     for span in spans.filter(|span| text.get(span.range()).is_some_and(|value| !is_plain(value))) {
         masked.extend([&text[done..span.start], HIDDEN]);
