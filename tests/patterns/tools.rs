@@ -141,6 +141,8 @@ fn check_names_an_empty_title_and_what_copying_from_a_page_leaves() {
     for title in ["title =\u{a0}'Jam'", "title = “Jam”"] {
         assert!(check(title).out.contains("a no-break space or a curly quote"), "{}", check(title).out);
     }
+    assert!(check("title =\u{a0} \"On {device}\"").out.contains("a no-break space"));
+    assert!(check("```toml\ntitle = 'A'").out.contains("a Markdown fence"));
 }
 
 #[test]

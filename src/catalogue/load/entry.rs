@@ -74,11 +74,7 @@ impl CatalogueEntry {
                 return locate(mistake);
             }
             let span = error.span().unwrap_or(0..0);
-            let help = if source.get(span.start..).is_some_and(|rest| rest.starts_with(['\u{a0}', '“', '‘'])) {
-                "this is a no-break space or a curly quote, as copying from a page leaves; type a plain one"
-            } else {
-                "`dejabug schema pattern` lists the keys; top-level keys go above the first [[table]]"
-            };
+            let help = syntax_help(source, span.start);
             let mut problem = locate(UnlocatedProblem::new("", error.message(), help));
             problem.span = span;
             problem
@@ -104,5 +100,19 @@ impl CatalogueEntry {
             fields: fields.into(),
         };
         Ok(Self { id, pattern: pattern.into(), outline, captures, digest })
+    }
+}
+
+/// What to do about a file that stops being a pattern's TOML at this offset.
+fn syntax_help(source: &str, at: usize) -> &'static str {
+    let (before, rest) = source.split_at_checked(at).unwrap_or((source, ""));
+    let line_start = before.rsplit('\n').next().unwrap_or_default();
+    // The parser may read on to the next word before it gives up.
+    if rest.starts_with(['\u{a0}', '“', '‘']) || line_start.contains('\u{a0}') {
+        "this is a no-break space or a curly quote, as copying from a page leaves; type a plain one"
+    } else if line_start.starts_with("```") || rest.starts_with("```") {
+        "this is a Markdown fence, as copying from a page leaves; remove it"
+    } else {
+        "`dejabug schema pattern` lists the keys; top-level keys go above the first [[table]]"
     }
 }
