@@ -2,7 +2,7 @@
 
 use dejabug::{Report, report::Verdict};
 
-use crate::support::{BUILTIN, catalogue, ids, scan};
+use crate::support::{BUILTIN, PHRASE, PROBE, catalogue, finding, ids, scan};
 
 const DEPLOYMENT: &str = "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: web\n  namespace: shop\nspec:\n  replicas: 3\n  paused: false\nstatus:\n  availableReplicas: 0\n  conditions:\n  - type: Available\n    status: \"False\"\n";
 const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\n  namespace: shop\nstatus:\n  containerStatuses:\n  - name: app\n    ready: false\n    restartCount: 9\n    state:\n      waiting:\n        reason: CrashLoopBackOff\n  phase: Running\n";
@@ -71,4 +71,15 @@ fn json_may_open_with_its_status() {
 fn an_item_in_flow_style_is_a_gap() {
     let report = scan(&BUILTIN, "apiVersion: v1\nitems:\n- {kind: Pod, status: {phase: Failed}}\nkind: List\n");
     assert!(report.gaps[0].reason.contains("from line 3: an item in YAML's flow style"), "{:?}", report.gaps);
+}
+
+#[test]
+fn an_events_count_may_be_in_quotes() {
+    for count in ["7", "'7'"] {
+        let event = format!(
+            "apiVersion: v1\nkind: Event\ntype: Warning\nreason: Jammed\nmessage: |\n  {PHRASE}\ncount: {count}\n\
+             lastTimestamp: '2021-01-15T17:00:00Z'\n"
+        );
+        assert_eq!(finding(&scan(&PROBE, &event), "probe/it").count, 7, "{count}");
+    }
 }
