@@ -33,6 +33,7 @@ mod catalogue {
         mod checks;
         pub mod entry;
         pub mod folder;
+        pub mod names;
         pub mod packed;
         pub mod problem;
         pub mod regex;

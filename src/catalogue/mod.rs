@@ -131,7 +131,7 @@ impl Catalogue {
 
     /// The pattern with this id or alias.
     pub(crate) fn position(&self, id: &str) -> Option<PatternId> {
-        let by_alias = || self.entries.iter().rposition(|entry| entry.outline.aliases.iter().any(|alias| alias == id));
+        let by_alias = || self.entries.iter().rposition(|entry| entry.outline.aliases.has(id));
         self.entries.binary_search_by_key(&id, |entry| &entry.id).ok().or_else(by_alias).map(PatternId::at)
     }
 
@@ -198,22 +198,22 @@ impl Catalogue {
 
     /// False only where the rule matches no message in this raw line.
     pub(crate) fn may_match(&self, rule: RuleId, line: &[u8]) -> bool {
-        self.rules[rule].matcher.may_match(self.test(rule), line)
+        self.rules[rule].matcher.may_match(|| self.test(rule), line)
     }
 
     /// Whether the rule matches a decoded message.
     pub(crate) fn is_match(&self, rule: RuleId, text: &[u8]) -> bool {
-        self.rules[rule].matcher.is_match(self.test(rule), text)
+        self.rules[rule].matcher.is_match(|| self.test(rule), text)
     }
 
     /// Where it matches.
     pub(crate) fn find(&self, rule: RuleId, text: &[u8]) -> Option<Range<usize>> {
-        self.rules[rule].matcher.find(self.test(rule), text)
+        self.rules[rule].matcher.find(|| self.test(rule), text)
     }
 
     /// The named captures of its first match.
     pub(crate) fn captures(&self, rule: RuleId, text: &[u8]) -> Vec<(String, String)> {
-        self.rules[rule].matcher.captures(self.test(rule), text)
+        self.rules[rule].matcher.captures(|| self.test(rule), text)
     }
 
     /// What is asked of documents. A case of logs alone never needs it.

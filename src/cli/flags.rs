@@ -164,8 +164,8 @@ impl ScanFlags {
 /// Refuses a component's version that is none, and warns of a fact that nothing asks for.
 pub fn check_facts(facts: &[(String, String)], catalogue: &Catalogue) -> Result<(), String> {
     for (name, value) in facts {
-        let is_component = FACTS.case_wide.contains(name)
-            || catalogue.entries.iter().any(|entry| entry.outline.components.contains(name));
+        let is_component =
+            FACTS.case_wide.contains(name) || catalogue.entries.iter().any(|entry| entry.outline.components.has(name));
         if !is_component {
             output::warn(&format!(
                 "--fact {name}: no pattern asks for this; the usual ones are openshift, kubernetes, kernel and etcd"

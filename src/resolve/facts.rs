@@ -78,7 +78,7 @@ pub enum Known {
 impl Facts {
     /// Those that a pattern asks for, or that every report lists.
     pub fn new(case: &Case) -> Self {
-        let components = case.catalogue.entries.iter().flat_map(|entry| &entry.outline.components).map(String::as_str);
+        let components = case.catalogue.entries.iter().flat_map(|entry| entry.outline.components.iter());
         let wanted: BTreeSet<&str> = components.chain(FACTS.reported.iter().map(String::as_str)).collect();
         Self::gather(case, |name| wanted.contains(name))
     }

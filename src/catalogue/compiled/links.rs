@@ -2,7 +2,10 @@
 
 use foldhash::HashMap;
 
-use crate::{catalogue::load::entry::CatalogueEntry, model::id::PatternId};
+use crate::{
+    catalogue::load::{entry::CatalogueEntry, names::Names},
+    model::id::PatternId,
+};
 
 /// The `refines` and `explains` of a catalogue, followed to their ends.
 #[derive(Debug, Default)]
@@ -18,8 +21,8 @@ impl Links {
     pub fn new(entries: &[CatalogueEntry]) -> Self {
         let numbered = || PatternId::each(entries);
         let aliases = numbered().flat_map(|(at, entry)| entry.outline.aliases.iter().map(move |it| (it, at)));
-        let ids: HashMap<_, _> = aliases.chain(numbered().map(|(at, entry)| (&entry.id, at))).collect();
-        let known = |names: &[String]| names.iter().filter_map(|name| ids.get(name).copied()).collect::<Vec<_>>();
+        let ids: HashMap<_, _> = aliases.chain(numbered().map(|(at, entry)| (entry.id.as_str(), at))).collect();
+        let known = |names: &Names| names.iter().filter_map(|name| ids.get(name).copied()).collect::<Vec<_>>();
         let (refines, explains): (Vec<_>, Vec<_>) =
             entries.iter().map(|entry| (known(&entry.outline.refines), known(&entry.outline.explains))).unzip();
         let generals: Vec<_> = PatternId::each(entries)

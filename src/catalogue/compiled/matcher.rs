@@ -20,25 +20,25 @@ struct Compiled {
     text: Option<Finder<'static>>,
     needed: Needed,
     regex: Option<Regex>,
-    unless: Option<Regex>,
+    unless: Option<(Needed, Regex)>,
 }
 
 impl Matcher {
     /// False only where the test matches no message in this raw line.
-    pub fn may_match(&self, test: &Test, line: &[u8]) -> bool {
+    pub fn may_match<'a>(&self, test: impl FnOnce() -> &'a Test, line: &[u8]) -> bool {
         self.compiled(test).needed.are_in(line)
     }
 
     /// A signal is taken as given, so for one this only checks `unless`.
-    pub fn is_match(&self, test: &Test, text: &[u8]) -> bool {
+    pub fn is_match<'a>(&self, test: impl FnOnce() -> &'a Test, text: &[u8]) -> bool {
         let Compiled { text: finder, needed, regex, unless } = self.compiled(test);
         finder.as_ref().is_none_or(|finder| finder.find(text).is_some())
             && regex.as_ref().is_none_or(|regex| needed.are_in(text) && regex.is_match(text))
-            && !unless.as_ref().is_some_and(|unless| unless.is_match(text))
+            && !unless.as_ref().is_some_and(|(needed, unless)| needed.are_in(text) && unless.is_match(text))
     }
 
     /// Where the words or the regex match.
-    pub fn find(&self, test: &Test, text: &[u8]) -> Option<Range<usize>> {
+    pub fn find<'a>(&self, test: impl FnOnce() -> &'a Test, text: &[u8]) -> Option<Range<usize>> {
         match self.compiled(test) {
             Compiled { text: Some(finder), .. } => finder.find(text).map(|at| at..at + finder.needle().len()),
             Compiled { regex, .. } => regex.as_ref()?.find(text).map(|found| found.range()),
@@ -46,7 +46,7 @@ impl Matcher {
     }
 
     /// The named captures of the first match.
-    pub fn captures(&self, test: &Test, text: &[u8]) -> Vec<(String, String)> {
+    pub fn captures<'a>(&self, test: impl FnOnce() -> &'a Test, text: &[u8]) -> Vec<(String, String)> {
         let regex = self.compiled(test).regex.as_ref();
         let Some(regex) = regex.filter(|regex| regex.names().next().is_some()) else { return Vec::new() };
         let found = regex.captures(text);
@@ -54,16 +54,18 @@ impl Matcher {
         regex.names().filter_map(|name| Some((name.to_owned(), value(name)?.chars().take(200).collect()))).collect()
     }
 
-    fn compiled(&self, test: &Test) -> &Compiled {
+    fn compiled<'a>(&self, test: impl FnOnce() -> &'a Test) -> &Compiled {
         self.0.get_or_init(|| {
+            let test = test();
             let words = test.text.as_ref().filter(|_| !test.ignore_case);
             let regex = if words.is_none() { test.as_regex().map(|it| parse(&it, test.ignore_case)) } else { None };
             let literal = words.map(|words| Hir::literal(words.as_bytes()));
+            let unless = test.unless.as_deref().map(|unless| parse(unless, test.ignore_case));
             Box::new(Compiled {
                 text: words.map(|words| Finder::new(words).into_owned()),
-                needed: regex.as_ref().or(literal.as_ref()).map(Needed::of).unwrap_or_default(),
+                needed: regex.as_ref().or(literal.as_ref()).map(Needed::beside_anchor).unwrap_or_default(),
                 regex: regex.map(|parsed| Regex::new(vec![parsed])),
-                unless: test.unless.as_deref().map(|unless| compile(unless, test.ignore_case)),
+                unless: unless.map(|parsed| (Needed::of(&parsed), Regex::new(vec![parsed]))),
             })
         })
     }

@@ -16,13 +16,21 @@ pub struct Needed(Vec<Vec<Finder<'static>>>);
 
 impl Needed {
     pub fn of(regex: &Hir) -> Self {
-        let finders = |words: Vec<&[u8]>| words.into_iter().map(|word| Finder::new(word).into_owned()).collect();
+        Self::from_lists(lists(regex))
+    }
+
+    /// Without the one long word of a regex, since that is its anchor and has been found already.
+    pub fn beside_anchor(regex: &Hir) -> Self {
         let mut lists = lists(regex);
-        // The one long word is the anchor, which has been found already.
         let is_long = |words: &Vec<&[u8]>| words.iter().any(|word| word.len() >= SHORTEST_ANCHOR);
         if lists.iter().filter(|words| is_long(words)).count() == 1 {
             lists.retain(|words| !is_long(words) || words.len() > 1);
         }
+        Self::from_lists(lists)
+    }
+
+    fn from_lists(lists: Vec<Vec<&[u8]>>) -> Self {
+        let finders = |words: Vec<&[u8]>| words.into_iter().map(|word| Finder::new(word).into_owned()).collect();
         Self(lists.into_iter().map(finders).collect())
     }
 
@@ -60,7 +68,7 @@ mod tests {
 
     #[test]
     fn a_short_word_after_the_anchor_rules_a_line_out() {
-        let needed = Needed::of(&parse_regex(r#"handshake error from "\S+": (?:EOF|bad key)"#).unwrap());
+        let needed = Needed::beside_anchor(&parse_regex(r#"handshake error from "\S+": (?:EOF|bad key)"#).unwrap());
         assert!(needed.are_in(br#"msg="handshake error from \"n1\": EOF""#));
         assert!(!needed.are_in(br#"handshake error from "n1": reset"#));
     }

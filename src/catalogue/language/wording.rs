@@ -40,7 +40,7 @@ impl Wording<'_> {
     fn value(&self, name: &str) -> Option<&str> {
         let captured = captured(&self.captures, name);
         // A captured host or program is seldom the one that logged the line, so that does not stand in.
-        if captured.is_some() || matches!(name, "host" | "program") && self.entry.captures.iter().any(|it| it == name) {
+        if captured.is_some() || matches!(name, "host" | "program") && self.entry.captures.has(name) {
             return captured;
         }
         Self::PLACES.iter().position(|place| *place == name).map(|at| self.places[at])
@@ -50,7 +50,7 @@ impl Wording<'_> {
         let mut parts = text.trim().split('{');
         let mut out = parts.next().unwrap_or_default().to_owned();
         for part in parts {
-            let is_name = |name: &str| self.entry.captures.iter().any(|it| it == name) || Self::PLACES.contains(&name);
+            let is_name = |name: &str| self.entry.captures.has(name) || Self::PLACES.contains(&name);
             let named = part.split_once('}').map(|(inside, rest)| match inside.split_once('|') {
                 Some((name, other)) => (name, Some(other), rest),
                 None => (inside, None, rest),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     checks,
+    names::Names,
     packed::Packed,
     problem::{Problem, UnlocatedProblem},
     validate::{check_format, check_pattern},
@@ -26,7 +27,7 @@ pub struct CatalogueEntry {
     pub pattern: Packed<Pattern>,
     pub outline: Outline,
     /// The names that its matches capture.
-    pub captures: Vec<String>,
+    pub captures: Names,
     pub digest: u64,
 }
 
@@ -34,10 +35,10 @@ pub struct CatalogueEntry {
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
 pub struct Outline {
-    pub aliases: Vec<String>,
-    pub refines: Vec<String>,
-    pub explains: Vec<String>,
-    pub components: Vec<String>,
+    pub aliases: Names,
+    pub refines: Names,
+    pub explains: Names,
+    pub components: Names,
     pub is_fallback: bool,
     pub tests: Vec<TestOutline>,
     /// What its checks read.
@@ -59,8 +60,8 @@ pub struct TestOutline {
 
 impl CatalogueEntry {
     /// Its id, and those that it had before.
-    pub fn names(&self) -> impl Iterator<Item = &String> {
-        self.outline.aliases.iter().chain([&self.id])
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.outline.aliases.iter().chain([self.id.as_str()])
     }
 
     /// The entry in a file's text. `regex_size` is the limit on each regex.
@@ -84,11 +85,11 @@ impl CatalogueEntry {
         let (anchors, captures) = check_pattern(&pattern, regex_size).map_err(locate)?;
         let digest = xxhash_rust::xxh3::xxh3_64(format!("{id}\n{source}").as_bytes());
         let outline = Outline {
-            aliases: pattern.aliases.clone(),
-            refines: pattern.refines.clone(),
-            explains: pattern.explains.clone(),
+            aliases: pattern.aliases.iter().collect(),
+            refines: pattern.refines.iter().collect(),
+            explains: pattern.explains.iter().collect(),
             is_fallback: pattern.fallback,
-            components: pattern.bugs.iter().filter_map(|bug| bug.component.clone()).collect(),
+            components: pattern.bugs.iter().filter_map(|bug| bug.component.as_ref()).collect(),
             tests: pattern
                 .tests()
                 .zip(anchors)
@@ -99,7 +100,7 @@ impl CatalogueEntry {
                 .collect(),
             fields: fields.into(),
         };
-        Ok(Self { id, pattern: pattern.into(), outline, captures, digest })
+        Ok(Self { id, pattern: pattern.into(), outline, captures: captures.iter().collect(), digest })
     }
 }
 

@@ -6,6 +6,7 @@ mod checks;
 pub mod entry;
 pub mod error;
 pub mod folder;
+pub mod names;
 pub mod packed;
 pub mod problem;
 pub mod regex;
