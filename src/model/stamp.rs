@@ -11,7 +11,7 @@ use nom::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::text::{Parsed, parsed, split_while};
+use super::text::{Parsed, after_figures, parsed};
 
 /// In seconds.
 pub const DAY: i64 = 86_400;
@@ -122,7 +122,7 @@ pub fn byte<const WANTED: u8>(input: &[u8]) -> Parsed<'_, ()> {
 pub fn time_of_day(input: &[u8]) -> Parsed<'_, i64> {
     let &[h, hh, b':', m, mm, b':', s, ss, ref rest @ ..] = input else { return parsed(None) };
     let rest = match rest {
-        [b'.' | b',', b'0'..=b'9', fraction @ ..] => split_while(fraction, |byte| byte.is_ascii_digit()).1,
+        [b'.' | b',', b'0'..=b'9', fraction @ ..] => after_figures(fraction),
         _ => rest,
     };
     parsed(match [[h, hh], [m, mm], [s, ss]].map(number) {

@@ -15,6 +15,21 @@ pub fn split_while(text: &[u8], fits: impl Fn(u8) -> bool) -> (&[u8], &[u8]) {
     text.split_at(text.iter().take_while(|&&byte| fits(byte)).count())
 }
 
+/// What follows the figures that the text opens with.
+#[inline]
+pub fn after_figures(mut text: &[u8]) -> &[u8] {
+    // Eight at a step, since where a loop over single bytes ends cannot be predicted.
+    while let Some((word, rest)) = text.split_first_chunk() {
+        let values = u64::from_le_bytes(*word) ^ u64::from_le_bytes([b'0'; 8]);
+        // A carry spoils only the bytes after the first that is no figure.
+        match (values | values.wrapping_add(u64::from_le_bytes([0x80 - 10; 8]))) & u64::from_le_bytes([0x80; 8]) {
+            0 => text = rest,
+            others => return &text[others.trailing_zeros() as usize / 8..],
+        }
+    }
+    split_while(text, |byte| byte.is_ascii_digit()).1
+}
+
 /// Whether the byte is a space or a tab.
 #[inline]
 pub fn is_blank(byte: u8) -> bool {
@@ -80,4 +95,17 @@ pub fn starts_in_any_case(text: &[u8], words: &str) -> bool {
 /// The value of the first capture with this name.
 pub fn captured<'a>(captures: &'a [(String, String)], name: &str) -> Option<&'a str> {
     captures.iter().find(|(known, _)| known == name).map(|(_, value)| value.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn any_number_of_figures_ends_at_any_other_byte() {
+        for (figures, next) in (0..20).flat_map(|figures| (0..=255_u8).map(move |next| (figures, next))) {
+            let text = [&b"90817263545362718090"[..figures], &[next], b"Z99 and so on"].concat();
+            for text in [&text[..], &text[..=figures]] {
+                assert_eq!(super::after_figures(text).len(), text.len() - figures - usize::from(next.is_ascii_digit()));
+            }
+        }
+    }
 }

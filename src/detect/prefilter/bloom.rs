@@ -2,8 +2,10 @@
 
 use super::{
     simd::{self, Scratch},
-    slots::{BLOCK, Slots, word},
+    slots::{BLOCK, Slots},
 };
+
+const WORDS: usize = BLOCK / 8;
 
 /// The filter.
 #[derive(Default)]
@@ -14,27 +16,33 @@ impl Bloom {
         self.0.add(word);
     }
 
-    fn scan_blocks(&self, blocks: &[[u8; BLOCK]], found: &mut impl FnMut(u64, usize)) {
-        let mut scratch = Scratch::default();
+    fn scan_blocks(&self, blocks: &[[u8; BLOCK]], found: &mut impl FnMut(&[u32])) {
+        let (mut scratch, mut offsets, mut count) = (Scratch::default(), [0; 2 * WORDS], 0);
         for (start, block) in (0..).step_by(BLOCK).zip(blocks) {
             let passed = simd::scan_block(&self.0, block, &mut scratch);
-            let masks: [u64; BLOCK / 512] = std::array::from_fn(|at| u64::from_le_bytes(passed.as_chunks().0[at]));
-            // Most blocks have nothing, and one test of all is easier to predict than one of each.
-            if masks.iter().fold(0, |any, mask| any | mask) == 0 {
-                continue;
-            }
-            for (first, mut mask) in (0..).step_by(64).zip(masks) {
-                while mask != 0 {
-                    let at = first + mask.trailing_zeros() as usize;
-                    found(word(&block.as_chunks().0[at]), start + at * 8);
-                    mask &= mask - 1;
+            for (first, mask) in (0..).map(|at| start + 512 * at).zip(passed.as_chunks().0) {
+                let mut mask = u64::from_le_bytes(*mask);
+                let here = mask.count_ones() as usize;
+                let mut next = || {
+                    let offset = first + 8 * mask.trailing_zeros();
+                    mask &= mask.wrapping_sub(1);
+                    offset
+                };
+                // Four are written whether or not they exist, which leaves little to mispredict.
+                for slots in offsets[count..].as_chunks_mut::<4>().0.iter_mut().take(here.div_ceil(4).max(1)) {
+                    *slots = [next(), next(), next(), next()];
                 }
+                count += here;
+            }
+            if count >= WORDS - 4 {
+                found(&offsets[..std::mem::take(&mut count)]);
             }
         }
+        found(&offsets[..count]);
     }
 
-    /// Calls `found` with each aligned word that may be in the filter, and its offset.
-    pub fn scan(&self, text: &[u8], mut found: impl FnMut(u64, usize)) {
+    /// Shows `found` the offsets of the aligned words that may be in the filter, in order and many at a time.
+    pub fn scan(&self, text: &[u8], mut found: impl FnMut(&[u32])) {
         let (blocks, rest) = text.as_chunks::<BLOCK>();
         if !blocks.is_empty() {
             self.scan_blocks(blocks, &mut found);
@@ -42,9 +50,9 @@ impl Bloom {
         let (words, tail) = rest.as_chunks::<8>();
         let mut last = [0; 8];
         last[..tail.len()].copy_from_slice(tail);
-        for (at, bytes) in (text.len() - rest.len()..).step_by(8).zip(words.iter().chain([&last])) {
+        for (at, bytes) in ((text.len() - rest.len()) as u32..).step_by(8).zip(words.iter().chain([&last])) {
             if self.0.passes(bytes) {
-                found(word(bytes), at);
+                found(&[at]);
             }
         }
     }
@@ -54,7 +62,7 @@ impl Bloom {
 mod tests {
     use proptest::prelude::*;
 
-    use super::*;
+    use super::{super::slots::word, *};
 
     proptest! {
         #![proptest_config(crate::testing::seeded(32))]

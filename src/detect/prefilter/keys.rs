@@ -45,18 +45,29 @@ pub struct Key {
 }
 
 /// The hashes of the word at this position with the bytes after it, and with those before it.
-#[inline]
-pub fn hashes(text: &[u8], position: usize, word: u64) -> [u32; 2] {
-    let at_edge = || std::array::from_fn(|at| text.get((position + at).wrapping_sub(SIDE)).copied().unwrap_or(0));
-    let around = text.get(position.wrapping_sub(SIDE)..).and_then(<[u8]>::first_chunk).copied();
-    let [a, b, c, d, .., w, x, y, z]: [u8; LENGTH + SIDE] = around.unwrap_or_else(at_edge);
-    [hash(word, [w, x, y, z], false), hash(word, [a, b, c, d], true)]
+#[inline(always)]
+pub fn hashes(text: &[u8], position: usize) -> [u32; 2] {
+    let of = |around: &[u8; LENGTH + SIDE]| {
+        let own = around[SIDE..].first_chunk().map_or(0, word);
+        [hash(own, around.last_chunk(), false), hash(own, around.first_chunk(), true)]
+    };
+    match text.get(position.wrapping_sub(SIDE)..).and_then(<[u8]>::first_chunk) {
+        Some(around) => of(around),
+        None => of(&at_edge(text, position)),
+    }
 }
 
-#[inline]
-fn hash(word: u64, side: [u8; SIDE], is_before: bool) -> u32 {
-    let side = u64::from(u32::from_le_bytes(side) | LOWER_CASE) << 1 | u64::from(is_before);
-    (word.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(side.wrapping_mul(0xc2b2_ae3d_27d4_eb4f)) >> 32) as u32
+#[cold]
+#[inline(never)]
+fn at_edge(text: &[u8], position: usize) -> [u8; LENGTH + SIDE] {
+    std::array::from_fn(|at| text.get((position + at).wrapping_sub(SIDE)).copied().unwrap_or(0))
+}
+
+#[inline(always)]
+fn hash(word: u64, side: Option<&[u8; SIDE]>, is_before: bool) -> u32 {
+    let side = u64::from(side.map_or(0, |side| u32::from_le_bytes(*side)) | LOWER_CASE);
+    let factor = if is_before { 0xc2b2_ae3d_27d4_eb4f } else { 0x1656_67b1_9e37_79f9 };
+    (word.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(side.wrapping_mul(factor)) >> 32) as u32
 }
 
 /// Which keys an anchor is sought by: for each offset of the word modulo the stride, where the key starts.
@@ -96,15 +107,17 @@ impl Choice {
                     false => (bytes.first_chunk(), bytes.last_chunk()),
                 };
                 let (word, offset) = (own.map_or(0, word), start as i8 + if is_before { SIDE as i8 } else { 0 });
-                take(Key { word, hash: hash(word, side.copied().unwrap_or_default(), is_before), offset });
+                take(Key { word, hash: hash(word, side, is_before), offset });
             };
             if let Some((start, bytes)) = start.and_then(|start| Some((start, anchor[start..].first_chunk()?))) {
                 take(*bytes, start as isize);
                 continue;
             }
             let start = if remainder % SIDE == SIDE - 1 { -1 } else { (remainder % SIDE) as isize };
+            let mut bytes = std::array::from_fn(|at| *anchor.get(at.wrapping_add_signed(start)).unwrap_or(&0));
             for any in (0..=255).filter(|byte| byte & 0x20 != 0) {
-                take(std::array::from_fn(|at| *anchor.get(at.wrapping_add_signed(start)).unwrap_or(&any)), start);
+                bytes[if start < 0 { 0 } else { LENGTH - 1 }] = any;
+                take(bytes, start);
             }
         }
     }

@@ -25,14 +25,14 @@ use crate::{
     model::id::RuleId,
 };
 
-const BATCH: usize = 64;
+const BATCH: usize = 256;
 const BUCKET_BITS: u32 = 15;
 
 /// A key as it is filed. Small, since looking these up is bound by the cache.
 #[derive(Clone, Copy, Default)]
 struct Filed {
     anchor: u32,
-    /// Of the anchor's two ends, which rules most anchors out without fetching them.
+    /// The rest of its hash, which rules out the bucket's other keys without fetching their anchors.
     check: u16,
     /// From the anchor's start to the word's.
     offset: i8,
@@ -42,7 +42,7 @@ struct Filed {
 /// The anchors of a catalogue's rules, ready to search for.
 pub struct Prefilter {
     bloom: Bloom,
-    /// For each bucket of keys, two bits for each of them, chosen by its hash.
+    /// For each bucket of keys, three bits for each of them, chosen by its hash.
     signs: Box<[u16; 1 << BUCKET_BITS]>,
     /// Where each bucket starts in `filed`.
     buckets: Vec<u32>,
@@ -80,10 +80,10 @@ impl Prefilter {
                         let options = options.map(|anchor| (anchor, Choice::among(anchor, frequencies)));
                         let rarest = options.min_by_key(|(_, choice)| choice.cost);
                         let Some((anchor, choice)) = rarest.filter(|(it, _)| !of_rule.contains(it)) else { continue };
-                        let (number, check, length) = (anchors.len() as u32, check(anchor), anchor.len() as u8);
+                        let (number, length) = (anchors.len() as u32, anchor.len() as u8);
                         choice.keys(anchor, |Key { word, hash, offset }| {
                             bloom.add(word);
-                            keys.push((hash, Filed { anchor: number, check, offset, length }));
+                            keys.push((hash, Filed { anchor: number, check: hash as u16, offset, length }));
                         });
                         of_rule.push(anchor);
                         anchors.push((letters.len() as u32..(letters.len() + anchor.len()) as u32, rule));
@@ -102,41 +102,47 @@ impl Prefilter {
         Self { bloom, signs, buckets, filed, anchors, letters, short, unanchored }
     }
 
-    /// Calls `found` with the rule and the offset of each anchor in the text, for some more than once.
+    /// Calls `found` with the rule and the offset of each anchor in the text, for some more than once. Unless
+    /// [`Self::has_short_anchors`], those of a line come before those of the next.
     pub fn find(&self, text: &[u8], mut found: impl FnMut(RuleId, usize)) {
-        let (mut batch, mut count) = ([(0, 0); BATCH], 0);
-        self.bloom.scan(text, |word, position| {
-            // Each is written whether or not it passes, which leaves nothing to mispredict.
-            for hash in keys::hashes(text, position, word) {
-                batch[count % BATCH] = (bucket(hash) as u32, position as u32);
-                count += usize::from(self.signs[bucket(hash)] & sign(hash) == sign(hash));
-            }
-            if count >= BATCH - 1 {
-                self.verify(text, &batch[..std::mem::take(&mut count)], &mut found);
-            }
+        self.bloom.scan(text, |offsets| match *offsets {
+            [offset] => self.find_by_keys::<2>(text, &[offset], &mut found),
+            _ => offsets.chunks(BATCH / 2).for_each(|offsets| self.find_by_keys::<BATCH>(text, offsets, &mut found)),
         });
-        self.verify(text, &batch[..count], &mut found);
         if let Some((searcher, rules)) = &self.short {
             searcher.find_overlapping_iter(text).for_each(|it| found(rules[it.pattern()], it.start()));
         }
     }
 
-    /// `passed` holds the bucket of each key that passed, and the offset of its word.
+    /// Whether some anchors are sought in a pass of their own.
+    pub fn has_short_anchors(&self) -> bool {
+        self.short.is_some()
+    }
+
+    /// Tests the two keys of each of these words, which are at most half of `KEYS`.
     #[inline(never)]
-    fn verify(&self, text: &[u8], passed: &[(u32, u32)], found: &mut impl FnMut(RuleId, usize)) {
-        let start_of = |bucket: u32| self.buckets[bucket as usize] as usize;
+    fn find_by_keys<const KEYS: usize>(&self, text: &[u8], offsets: &[u32], found: &mut impl FnMut(RuleId, usize)) {
+        let (mut passed, mut count, signs) = ([(0, 0); KEYS], 0, &*self.signs);
+        for &offset in offsets {
+            // Each is written whether or not it passes, which leaves nothing to mispredict.
+            for hash in keys::hashes(text, offset as usize) {
+                passed[count % KEYS] = (hash, offset);
+                count += usize::from(sign(hash) & !signs[bucket(hash)] == 0);
+            }
+        }
+        let passed = &passed[..count];
+        let start_of = |bucket: usize| self.buckets[bucket] as usize;
         // Touching them all first lets their cache misses overlap.
-        let touched = passed.iter().filter_map(|&(bucket, _)| self.filed.get(start_of(bucket)));
+        let touched = passed.iter().filter_map(|&(hash, _)| self.filed.get(start_of(bucket(hash))));
         std::hint::black_box(touched.fold(0, |any, key| any | key.length));
-        for &(bucket, position) in passed {
-            for key in &self.filed[start_of(bucket)..start_of(bucket + 1)] {
-                let start = (position as usize).wrapping_sub(key.offset as usize);
+        for &(hash, offset) in passed {
+            let filed = &self.filed[start_of(bucket(hash))..start_of(bucket(hash) + 1)];
+            for key in filed.iter().filter(|key| key.check == hash as u16) {
+                let start = (offset as usize).wrapping_sub(key.offset as usize);
                 let Some(here) = text.get(start..).and_then(|rest| rest.get(..key.length.into())) else { continue };
-                if check(here) == key.check {
-                    let (anchor, rule) = &self.anchors[key.anchor as usize];
-                    if same_words(here, &self.letters[anchor.start as usize..anchor.end as usize]) {
-                        found(*rule, start);
-                    }
+                let (anchor, rule) = &self.anchors[key.anchor as usize];
+                if same_words(here, &self.letters[anchor.start as usize..anchor.end as usize]) {
+                    found(*rule, start);
                 }
             }
         }
@@ -147,13 +153,17 @@ fn bucket(hash: u32) -> usize {
     (hash >> (32 - BUCKET_BITS)) as usize
 }
 
+/// Three bits of sixteen. Looking them up costs less than shifting them into place.
 fn sign(hash: u32) -> u16 {
-    1 << (hash >> 12 & 15) | 1 << (hash >> 8 & 15)
-}
-
-fn check(text: &[u8]) -> u16 {
-    let [first, last] = [text.first_chunk(), text.last_chunk()].map(|end| end.map_or(0, word));
-    ((first ^ last.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16
+    const SIGNS: [u16; 256] = {
+        let (mut signs, mut at) = ([0; 256], 0);
+        while at < 256 {
+            signs[at] = 1 << (at & 15) | 1 << (at >> 4) | 1 << ((at * 7 + (at >> 4) * 3 + 5) & 15);
+            at += 1;
+        }
+        signs
+    };
+    SIGNS[usize::from((hash >> 8) as u8)]
 }
 
 /// A counting sort.
@@ -171,9 +181,9 @@ fn into_buckets(keys: &[(u32, Filed)]) -> (Vec<u32>, Vec<Filed>) {
 
 /// Compares as the keys do, which may take a few more bytes for equal than case folding would.
 fn same_words(text: &[u8], anchor: &[u8]) -> bool {
-    let mut pairs = text.as_chunks().0.iter().zip(anchor.as_chunks().0);
-    text.last_chunk().map(word) == anchor.last_chunk().map(word)
-        && pairs.all(|(text, anchor)| word(text) == word(anchor))
+    let pairs = text.as_chunks().0.iter().zip(anchor.as_chunks().0);
+    let ends = [text, anchor].map(|it| it.last_chunk().map_or(0, word));
+    pairs.fold(ends[0] ^ ends[1], |differences, (text, anchor)| differences | word(text) ^ word(anchor)) == 0
 }
 
 #[cfg(test)]
