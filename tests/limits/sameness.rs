@@ -25,7 +25,7 @@ const MESSAGES: [&str; 6] = [
     "widget sprocket freed",
     "Error: no",
 ];
-const FORMS: usize = 19;
+const FORMS: usize = 22;
 
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     let jammed = "[[match]]\nregex = 'widget (?<name>\\w+) jammed'\n[[clear]]\ntext = 'sprocket freed'";
@@ -52,7 +52,10 @@ fn record(form: usize, second: usize, message: &str) -> String {
         11 => format!("{task}fatal: [{host}]: FAILED! => {{\n    \"msg\": {quoted}\n}}\n...ignoring\n"),
         12 => format!("PLAY [all] ***\n\n{task}ok: [{host}] => {{\n    \"msg\": {quoted}\n}}\n"),
         13 => format!("PLAY RECAP ***\n{host} : ok=3 changed=0 unreachable=0 failed=1\n"),
-        _ => wrappers::ALL[form - 14].1(&klog),
+        14 => format!("+\u{a0}\t{}\n", message.replace(' ', "\u{a0}")),
+        15 => format!("\x1b[36mlevel\x1b[0m=\x1b[31merror\x1b[0m msg={quoted}\n"),
+        16 => format!("I0107 {time}.335049 1 a.go:1] \x1b[1mdone\x1b[0m E\x1b[0m{}\n", &klog[1..]),
+        _ => wrappers::ALL[form - 17].1(&klog),
     }
 }
 

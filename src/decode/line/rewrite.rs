@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use memchr::{memchr, memchr3_iter, memmem};
+use memchr::{memchr, memchr_iter, memchr3_iter};
 use nom::{
     Parser,
     branch::alt,
@@ -25,12 +25,9 @@ pub fn to_plain<'a>(line: impl Into<Cow<'a, [u8]>>) -> Cow<'a, [u8]> {
     if !memchr3_iter(ESCAPE, 0, NO_BREAK_SPACE[1], &line).any(is_odd) {
         return line;
     }
-    let mut text = line.into_owned();
+    let mut text = with_plain_spaces(&line);
     if memchr(0, &text).is_some() {
         text = text.split(|&byte| byte == 0).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(&b' ');
-    }
-    if memchr(NO_BREAK_SPACE[1], &text).is_some() {
-        text = with_plain_spaces(&text);
     }
     without_terminal_codes(text).into()
 }
@@ -38,7 +35,7 @@ pub fn to_plain<'a>(line: impl Into<Cow<'a, [u8]>>) -> Cow<'a, [u8]> {
 /// The text with a space for each no-break space.
 pub fn with_plain_spaces(text: &[u8]) -> Vec<u8> {
     let (mut spaced, mut done) = (Vec::with_capacity(text.len()), 0);
-    for at in memmem::find_iter(text, &NO_BREAK_SPACE) {
+    for at in memchr_iter(NO_BREAK_SPACE[0], text).filter(|&at| text[at..].starts_with(&NO_BREAK_SPACE)) {
         spaced.extend_from_slice(&text[done..at]);
         spaced.push(b' ');
         done = at + NO_BREAK_SPACE.len();
@@ -52,9 +49,13 @@ pub fn without_terminal_codes(text: Vec<u8>) -> Vec<u8> {
     if memchr(ESCAPE, &text).is_none() {
         return text;
     }
+    let text = without_colours_and_notes(&text);
+    if memchr(ESCAPE, &text).is_none() {
+        return text;
+    }
     let mut plain = Vec::with_capacity(text.len());
     // A code that never ends takes the rest of its line, and no more.
-    for line in without_notes(&text).split_inclusive(|&byte| byte == b'\n') {
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
         let body = line.strip_suffix(b"\n").unwrap_or(line);
         anstream::adapter::strip_bytes(body).for_each(|part| plain.extend_from_slice(part));
         plain.extend_from_slice(&line[body.len()..]);
@@ -62,10 +63,11 @@ pub fn without_terminal_codes(text: Vec<u8>) -> Vec<u8> {
     plain
 }
 
-fn without_notes(mut rest: &[u8]) -> Vec<u8> {
+/// Most codes are colours, and finding those alone is many times faster than following a terminal's states.
+fn without_colours_and_notes(mut rest: &[u8]) -> Vec<u8> {
     let mut kept = Vec::with_capacity(rest.len());
     while let Some(at) = memchr(ESCAPE, rest) {
-        let (before, after) = match note(&rest[at + 1..]) {
+        let (before, after) = match alt((note, colour)).parse(&rest[at + 1..]) {
             Ok((after, ())) => (&rest[..at], after),
             Err(_) => rest.split_at(at + 1),
         };
@@ -74,6 +76,10 @@ fn without_notes(mut rest: &[u8]) -> Vec<u8> {
     }
     kept.extend_from_slice(rest);
     kept
+}
+
+fn colour(input: &[u8]) -> Parsed<'_, ()> {
+    (tag("["), take_while(|byte: u8| byte.is_ascii_digit() || byte == b';'), tag("m")).map(drop).parse(input)
 }
 
 /// Jenkins and AWX hide base64 behind a code, as text that a terminal does not show.

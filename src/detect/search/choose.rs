@@ -82,7 +82,9 @@ impl Chooser {
         }
         anchors.clear();
         prefilter.find(own, |rule, at| anchors.push((at as u32, rule)));
-        anchors.sort_by_key(|&(at, _)| at);
+        if prefilter.has_short_anchors() {
+            anchors.sort_by_key(|&(at, _)| at);
+        }
         rules.clear();
         chosen.clear();
 
@@ -115,13 +117,16 @@ impl Chooser {
             if anchors.first().is_some_and(|&(at, _)| at < end) {
                 let held = anchors.iter().take_while(|&&(at, _)| at < end).count();
                 tried.clear();
-                tried.extend(anchors.split_off(..held).into_iter().flatten().map(|&(_, rule)| rule));
+                tried.extend(anchors[..held].iter().map(|&(_, rule)| rule));
+                anchors = &anchors[held..];
                 // A long line may hold an anchor thousands of times, and each try reads all of it.
-                tried.sort_unstable();
-                tried.dedup();
+                if held > 1 {
+                    tried.sort_unstable();
+                    tried.dedup();
+                }
                 rules.extend(tried.iter().filter(|&&rule| is_parsed || catalogue.may_match(rule, line)));
             }
-            let is_candidate = reads_all || is_dirty || rules.len() > first_rule;
+            let is_candidate = reads_all || rules.len() > first_rule;
             if is_parsed || is_candidate {
                 // Only parsing tells who wrote such a line, so each one is heard.
                 is_sample |= triage == Triage::NeedsParse && !is_noted;

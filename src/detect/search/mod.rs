@@ -20,7 +20,12 @@ use crate::{
     catalogue::Catalogue,
     decode::{
         frame::{chunk::Chunk, entries::EntryBatch, truncated_json},
-        line::{decoded::Line, triage, wrapper::json},
+        line::{
+            decoded::Line,
+            flattened,
+            triage::{self, Triage},
+            wrapper::json,
+        },
         window::LineWindow,
     },
     model::lines::without_line_end,
@@ -74,13 +79,14 @@ impl<'a> Searcher<'a> {
                 let Chosen { number, start, end, is_candidate, is_sample, is_dirty, .. } = rest[0];
                 let raw = without_line_end(&own[start as usize..end as usize]);
                 let line = if is_dirty || json::may_be_wrapper(raw) { Line::decode(raw) } else { Line::plain(raw) };
-                // The journal writes some messages as arrays of numbers, which hide their anchors.
-                let is_wrapped = line.envelope().is_some();
-                let is_candidate = is_candidate || is_wrapped && may_hold_anchor(&line, prefilter);
-                let rules = (!is_dirty && !is_wrapped).then(|| choice.rules(&rest[0]));
-                let need = Need { is_candidate, is_sample, rules };
-                let window = LineWindow::Text { chunk, start: base + start, end: base + end };
-                reader.read(&line, Position { number, window }, need);
+                // Codes hide anchors, and so do the arrays of numbers as which the journal writes some messages.
+                let is_rewritten = is_dirty || line.envelope().is_some();
+                let is_candidate = is_candidate || is_rewritten && may_hold_anchor(&line, prefilter);
+                if is_candidate || is_sample || !is_dirty || chunk.is_ansible || !is_quiet(&line) {
+                    let need = Need { is_candidate, is_sample, rules: (!is_rewritten).then(|| choice.rules(&rest[0])) };
+                    let window = LineWindow::Text { chunk, start: base + start, end: base + end };
+                    reader.read(&line, Position { number, window }, need);
+                }
                 rest = &rest[1..];
             }
         }
@@ -117,6 +123,17 @@ fn ending(text: &[u8], lines: u64) -> Option<(u64, Vec<u8>)> {
         (number, line.parsed().message.trim_ascii().to_vec())
     });
     messages.find(|(_, message)| message.iter().any(u8::is_ascii_alphabetic)).filter(|it| it.1.len() <= LONGEST_ENDING)
+}
+
+/// Whether a line that has lost its codes turns out to be one that is passed over.
+fn is_quiet(line: &Line) -> bool {
+    let text = line.text();
+    let is_plainly_quiet = || match triage::triage(text, |_| {}) {
+        Triage::Quiet => true,
+        Triage::Words => triage::hint(text, 0..text.len()).is_none(),
+        Triage::NeedsParse => false,
+    };
+    line.envelope().is_none() && is_plainly_quiet() && flattened::split(text).is_none()
 }
 
 fn may_hold_anchor(line: &Line, prefilter: &Prefilter) -> bool {
