@@ -14,6 +14,11 @@ pub struct Event {
     pub count: u32,
 }
 
+/// How many records the events stand for.
+pub fn total(events: &[Event]) -> u64 {
+    events.iter().map(|event| u64::from(event.count)).sum()
+}
+
 /// Those of one series.
 #[derive(Debug, Clone, Default)]
 pub struct Events {

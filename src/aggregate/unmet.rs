@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::tally::Tally;
+use super::{events, tally::Tally};
 use crate::{
     catalogue::{Catalogue, Purpose, language::pattern::Block},
     model::id::{PatternId, RuleId},
@@ -15,7 +15,7 @@ pub fn among(rules: impl Iterator<Item = RuleId>, catalogue: &Catalogue, tally: 
     for (rule, series) in tally.series.iter().filter_map(|series| Some((series.rule?, series))) {
         seen.insert(rule);
         if let Some(pattern) = catalogue.raised_by(rule) {
-            *counts.entry(pattern).or_default() += series.events.list.iter().map(|it| u64::from(it.count)).sum::<u64>();
+            *counts.entry(pattern).or_default() += events::total(&series.events.list);
         }
     }
     let is_unmet = |pattern: PatternId| {

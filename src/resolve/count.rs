@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::series::PlacedSeries;
 use crate::{
-    aggregate::events::{Event, LEFT_OUT, coarsened, merge},
+    aggregate::events::{Event, LEFT_OUT, coarsened, merge, total},
     input::layout::has_drifting_times,
     model::id::StreamId,
 };
@@ -61,7 +61,7 @@ fn merged(series: &[&PlacedSeries]) -> Distinct {
         events.sort_by_key(|event| (event.second, event.identity, std::cmp::Reverse(event.count)));
         events.dedup_by_key(|event| (event.second, event.identity));
     }
-    let count = events.iter().map(|event| u64::from(event.count)).sum();
+    let count = total(&events);
     Distinct { events, count, is_exact, stretch }
 }
 

@@ -15,6 +15,8 @@ pub struct Programs {
     pub about_pods: Vec<String>,
     pub dispensable: Vec<Glob>,
     pub agents: Vec<Glob>,
+    pub own_logs: Vec<Glob>,
+    pub ansible_errors: Vec<String>,
     pub fatal_probes: Vec<String>,
     pub probe_failures: u64,
     pub endings: Vec<String>,

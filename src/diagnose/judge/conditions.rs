@@ -1,6 +1,7 @@
 //! Thresholds, and the further evidence that a pattern requires, welcomes or rules out.
 
 use crate::{
+    aggregate::events::total,
     catalogue::language::pattern::{Scope, Test, Threshold, When},
     model::{duration::Duration, id::RuleId},
     resolve::{case::Case, count::Distinct, series::PlacedSeries},
@@ -74,7 +75,7 @@ pub fn reaches(threshold: &Threshold, distinct: &Distinct) -> bool {
     let events = &distinct.events;
     let Some(window) = threshold.within.map(Duration::seconds) else { return distinct.count >= threshold.count };
     // Undated events may have been at any time.
-    let mut inside = distinct.count - events.iter().map(|event| u64::from(event.count)).sum::<u64>();
+    let mut inside = distinct.count - total(events);
     let mut oldest = 0;
     inside >= threshold.count
         || events.iter().any(|event| {

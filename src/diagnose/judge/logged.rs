@@ -1,6 +1,7 @@
 //! What one program logged at one source, and at what pace. `status`, `silence` and `retries` judge it.
 
 use crate::{
+    aggregate::events::total,
     catalogue::language::pattern::Pattern,
     input::layout,
     model::place::Place,
@@ -57,7 +58,7 @@ impl<'a> Logged<'a> {
     pub(super) fn is_overdue_by_lines(&self) -> bool {
         let tallied = self.latest.tallied;
         let below = self.case.file_of(self.latest).last_line_at(tallied.passage).saturating_sub(tallied.last.line);
-        let count: u64 = self.latest.events.iter().map(|event| u64::from(event.count)).sum();
+        let count = total(&self.latest.events);
         below > tallied.last.line.saturating_sub(tallied.first.line) / count.saturating_sub(1).max(1) * 3 / 2
     }
 }

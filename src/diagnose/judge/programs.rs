@@ -33,6 +33,16 @@ pub fn is_agent(program: &str) -> bool {
     glob::any_matches(&PROGRAMS.agents, program)
 }
 
+/// Whether a log at this path is named after the one program that writes it.
+pub fn is_own_log(path: &str) -> bool {
+    glob::any_matches(&PROGRAMS.own_logs, path)
+}
+
+/// Whether the message is Ansible's own, and not a task's.
+pub fn is_ansible_error(text: &[u8]) -> bool {
+    PROGRAMS.ansible_errors.iter().any(|opening| text.starts_with(opening.as_bytes()))
+}
+
 /// Whether the series is the kubelet's word that it cannot run a pod.
 pub fn is_about_pod(placed: &PlacedSeries) -> bool {
     let text = String::from_utf8_lossy(&placed.tallied.last.text);

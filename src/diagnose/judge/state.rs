@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{
     logged::{Judgement, Logged, QUIET},
+    programs::is_ansible_error,
     restarts,
 };
 use crate::{
@@ -55,7 +56,7 @@ fn as_history(case: &Case, placed: &PlacedSeries) -> Option<Judgement> {
 /// The state of an error outside any task, which a later Ansible run of the same log supersedes.
 fn as_earlier_run(case: &Case, placed: &PlacedSeries) -> Option<Judgement> {
     let (starts, last) = (&case.file_of(placed).stream.run_starts, &placed.tallied.last);
-    let is_ansibles = starts.is_own_log || last.text.starts_with(b"ERROR! ");
+    let is_ansibles = starts.is_own_log || is_ansible_error(&last.text);
     (placed.attempt.is_none() && is_ansibles && last.line < starts.last_good())
         .then(|| (State::Past, format!("a later run went well ({}:{})", placed.path, starts.last_good())))
 }

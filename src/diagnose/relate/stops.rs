@@ -2,7 +2,7 @@
 
 use crate::{
     catalogue::language::pattern::{Pattern, Reach},
-    diagnose::judge::programs::{never_stops, program_names},
+    diagnose::judge::programs::{is_own_log, never_stops, program_names},
     resolve::{case::Case, index::Key, series::PlacedSeries},
 };
 
@@ -41,7 +41,7 @@ pub fn stops_another(pattern: &Pattern, cause: &PlacedSeries, outcome: &PlacedSe
     // A bare fatal line in a log of its own is of the program that the log is named after.
     let is_of_other_log = pattern.outcome
         && cause.tallied.program.is_empty()
-        && cause.path.contains("/log/")
+        && is_own_log(cause.path)
         && !cause.is_in_stream_of(outcome)
         && !cause.path.contains(&*outcome.tallied.key);
     pattern.fatal

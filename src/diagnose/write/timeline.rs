@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
+    aggregate::events::total,
     diagnose::judge::instance::Instance,
     model::{stamp::moment, text::named},
     report::Tick,
@@ -33,7 +34,7 @@ fn ticks(instances: &[Instance], hosts: &[String], stretches: i64) -> Vec<Tick> 
         for events in instance.distinct.events.chunk_by(|a, b| a.second / stretch == b.second / stretch) {
             let (first, count) = ticks.entry((host, events[0].second / stretch)).or_insert((i64::MAX, 0));
             *first = events[0].second.min(*first);
-            *count += events.iter().map(|event| u64::from(event.count)).sum::<u64>();
+            *count += total(events);
         }
     }
     ticks
