@@ -11,6 +11,7 @@ use super::{
     filing,
     hosts::Hosts,
     index::{Index, Key},
+    log_folders::is_system_log,
     runs::Runs,
     series::PlacedSeries,
     sources::{self, Source, SourceActivity},
@@ -46,6 +47,8 @@ pub struct Case<'a> {
     pub assumptions: BTreeSet<String>,
     /// When it was collected, or else where its logs and objects end.
     end: Option<i64>,
+    /// By folder such as `/var/log`: until when its system's logs go on.
+    pub(super) folder_ends: HashMap<&'a str, i64>,
     /// The positions in `series` of further evidence and of recoveries.
     pub(super) evidence: Index<Key, usize>,
 }
@@ -82,7 +85,7 @@ impl<'a> Case<'a> {
         assumptions.extend(asides::remove(catalogue, &mut series));
         mark_last_trouble(catalogue, &mut series);
 
-        let evidence = filing::index(catalogue, &series);
+        let (evidence, folder_ends) = (filing::index(catalogue, &series), folder_ends(&files, settings));
         Self {
             catalogue,
             settings,
@@ -96,6 +99,7 @@ impl<'a> Case<'a> {
             sources,
             assumptions,
             end,
+            folder_ends,
             evidence,
         }
     }
@@ -182,6 +186,17 @@ fn hosts_of(tally: &Tally, files: &[Option<File>], cluster: &Cluster) -> Hosts {
     let logged = logged.filter(|&(stream, _)| files[stream].as_ref().is_some_and(|file| file.place.host.is_empty()));
     let placed = files.iter().flatten().map(|file| file.place.host.as_str());
     Hosts::new(cluster.nodes.keys().copied(), logged.map(|(_, host)| host).chain(placed))
+}
+
+fn folder_ends<'a>(files: &[Option<File<'a>>], settings: &Settings) -> HashMap<&'a str, i64> {
+    let mut ends = HashMap::new();
+    for file in files.iter().flatten().filter(|file| is_system_log(&file.stream.path)) {
+        if let Some((folder, end)) = file.folder.zip(file.end) {
+            let known = ends.entry(folder).or_insert(i64::MIN);
+            *known = end.min(*settings.window().end()).max(*known);
+        }
+    }
+    ends
 }
 
 fn mark_last_trouble(catalogue: &Catalogue, series: &mut [PlacedSeries]) {

@@ -33,6 +33,8 @@ pub struct Hints<'a> {
     pub is_cluster: bool,
     /// The latest full date in the stream, or else in the case.
     pub nearby: Option<i64>,
+    /// The offset from UTC that other logs of its host give.
+    pub offset: Option<i64>,
 }
 
 impl Timing {
@@ -49,7 +51,14 @@ impl Timing {
                 (Zone::Fixed(offset), stream.has_other_offsets.then_some(why))
             }
             (None, None, None) if hints.is_cluster => (Zone::UTC, None),
-            (None, None, None) => (Zone::UTC, Some("Times with no zone were read as UTC; --timezone changes that")),
+            (None, None, None) => match hints.offset.filter(|&offset| offset != 0) {
+                Some(offset) => {
+                    let why =
+                        "Times with no zone were read in that of their host's other logs; --timezone changes that";
+                    (Zone::Fixed(offset), Some(why))
+                }
+                None => (Zone::UTC, Some("Times with no zone were read as UTC; --timezone changes that")),
+            },
         };
         let (year, why) = stream.latest_yearless.map_or((0, None), |latest| year(latest, stream, hints, settings));
         let latest_year = stamp::calendar(stamp::in_year(stream.latest_yearless.unwrap_or(0), year)).year();

@@ -1,6 +1,6 @@
 //! Settles which files count, whose each is, and how its times are to be read.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::{
     Settings,
@@ -8,10 +8,10 @@ use super::{
     clock::{Hints, Timing},
     cluster::Cluster,
     hosts::is_address,
+    log_folders::LogFolders,
 };
 use crate::{
     aggregate::tally::{Activity, Passage, Stream, Tally},
-    data::BUNDLES,
     input::layout::{self, Role},
     model::{
         id::StreamId,
@@ -43,6 +43,8 @@ pub struct File<'a> {
     pub machine: StreamId,
     /// The host that its lines from `localhost` are by: one that got its name while booting.
     pub named_later: Option<&'a str>,
+    /// The folder such as `/var/log` that it lies in.
+    pub folder: Option<&'a str>,
     /// It tells of the installation of an OS that has run since.
     pub is_of_installation: bool,
 }
@@ -98,9 +100,12 @@ pub fn settle<'a>(
     tally.activities.iter().filter(|it| places[it.stream].is_some()).for_each(|it| activities[it.stream].push(it));
     let dates: Vec<Option<i64>> = activities.iter().map(|activities| latest_date(activities)).collect();
     let collected = bundles.values().filter_map(|bundle| bundle.collected).max();
-    let latest = collected.or(dates.iter().copied().max().flatten()).or(tally.time_of_status);
+    let quoted = || tally.streams.iter().filter_map(|stream| Some(stream.dated?.1)).max();
+    let latest = collected.or(dates.iter().copied().max().flatten()).or(tally.time_of_status).or_else(quoted);
 
-    let installed: HashSet<&str> = tally.streams.iter().filter_map(folder_of_installed).collect();
+    let folders = LogFolders::new(tally.streams.iter());
+    let owner = |id: StreamId| folders.around(&tally.streams[id].path).or_else(|| named_hosts(&activities[id]).next());
+    let offsets = shared_offsets(StreamId::each(&tally.streams).map(|(id, stream)| (owner(id), stream)));
     let (mut logs, mut machines) = (HashMap::new(), HashMap::new());
     let mut file = |id: StreamId, stream: &'a Stream, mut place: Place| {
         let (root, kind) = tally.layout.bundle(&stream.path).unzip();
@@ -119,14 +124,15 @@ pub fn settle<'a>(
             place.host.clone_from(host);
         }
         let is_cluster = kind.is_some_and(|kind| !kind.of_host) || !stream.sections.is_empty();
-        let timing = Timing::new(stream, &Hints { bundle, is_cluster, nearby: dates[id].or(latest) }, settings);
+        let offset = owner(id).and_then(|owner| *offsets.get(owner)?);
+        let timing = Timing::new(stream, &Hints { bundle, is_cluster, nearby: dates[id].or(latest), offset }, settings);
         let part = stream.part.as_ref().map(|part| (&part.place, layout::log_name(&part.name)));
         let log = *logs.entry((layout::log_name(&stream.path), part)).or_insert(id);
         let machine = root.filter(|_| !place.host.is_empty()).map_or(log, |root| *machines.entry(root).or_insert(id));
         let end = activities[id].iter().filter_map(|it| timing.to_utc(it.clock, it.passage, it.before_last?)).max();
-        let (named_later, is_of_installation) =
-            (named_later(stream, &activities[id]), is_of_installation(&stream.path, &installed));
-        File { stream, root, place, timing, end, log, machine, named_later, is_of_installation }
+        let named_later = named_later(stream, &activities[id]);
+        let (folder, is_of_installation) = (folders.around(&stream.path), folders.has_as_installation(&stream.path));
+        File { stream, root, place, timing, end, log, machine, named_later, folder, is_of_installation }
     };
     let mut files: Vec<_> =
         StreamId::each(places).map(|(id, place)| Some(file(id, &tally.streams[id], place?))).collect();
@@ -134,15 +140,14 @@ pub fn settle<'a>(
     files
 }
 
-/// The stream's folder, if only an installed system writes such a log.
-fn folder_of_installed(stream: &Stream) -> Option<&str> {
-    let name = layout::last_name(&stream.path);
-    stream.path.strip_suffix(name).filter(|_| stream.lines > 0 && BUNDLES.installed_logs.iter().any(|it| it == name))
-}
-
-fn is_of_installation(path: &str, installed: &HashSet<&str>) -> bool {
-    let is_beside = |opening: &String| path.rfind(opening).is_some_and(|at| installed.contains(&path[..at]));
-    BUNDLES.installation_logs.iter().any(is_beside)
+/// The offset from UTC that the logs of each folder or host give, where they agree.
+fn shared_offsets<'a>(owned: impl Iterator<Item = (Option<&'a str>, &'a Stream)>) -> HashMap<&'a str, Option<i64>> {
+    let mut offsets = HashMap::new();
+    for (owner, offset) in owned.filter_map(|(owner, stream)| owner.zip(stream.offset)) {
+        let known = offsets.entry(owner).or_insert(Some(offset));
+        *known = known.filter(|&known| known == offset);
+    }
+    offsets
 }
 
 fn latest_date(activities: &[&Activity]) -> Option<i64> {

@@ -11,7 +11,7 @@ use crate::{
     model::id::StreamId,
 };
 
-/// The positions in `series` of further evidence, of recoveries and of successes.
+/// The positions in `series` of further evidence, of recoveries, of successes and of boots.
 pub fn index(catalogue: &Catalogue, series: &[PlacedSeries]) -> Index<Key, usize> {
     let mut rows = Vec::new();
     for (at, placed) in series.iter().enumerate() {
@@ -25,10 +25,16 @@ pub fn index(catalogue: &Catalogue, series: &[PlacedSeries]) -> Index<Key, usize
                 rows.extend(placed.host.groups().map(|group| row(Key::of((rule, group)))));
             }
             Purpose::FactRule { tells: FactRule::Success, .. } => rows.push((Key::of(run_of(placed)), ANY_TIME, at)),
+            purpose if marks_boot(purpose) => rows.push(row(Key::of(log_of(placed)))),
             _ => {}
         }
     }
     rows.into_iter().collect()
+}
+
+/// The kernel prints its version first.
+pub fn marks_boot(purpose: Purpose) -> bool {
+    matches!(purpose, Purpose::FactRule { tells: FactRule::Version(name), .. } if name == "kernel")
 }
 
 /// One program's output in one file.

@@ -5,13 +5,13 @@ use std::ops::RangeInclusive;
 use super::{
     asides,
     case::Case,
-    filing::{log_of, run_of},
+    filing::{log_of, marks_boot, run_of},
     hosts::Host,
     index::{ANY_TIME, Key},
     series::{End, PlacedSeries},
 };
 use crate::{
-    aggregate::tally::Activity,
+    aggregate::tally::{Activity, Passage},
     catalogue::Purpose,
     data::{FACTS, schema::facts::FactRule},
     model::id::RuleId,
@@ -58,6 +58,25 @@ impl<'a> Case<'a> {
             let is_earlier = it.last.zip(of.last).is_some_and(|(success, failure)| success < failure);
             run_of(it) == run_of(of) && it.tallied.last.line > of.tallied.last.line && !is_earlier && is_about_it(it)
         })
+    }
+
+    /// When the series' host first booted after it. A mark in another journal may stand long after its boot.
+    pub fn boot_after(&self, of: &PlacedSeries) -> Option<i64> {
+        let (file, last) = (self.file_of(of), of.last?);
+        let marks = file.stream.boots.iter().filter(|(host, ..)| host.is_empty() || **host == *of.tallied.host);
+        let marked =
+            marks.filter_map(|(_, stamp, _)| file.timing.to_utc(stamp.clock, Passage::default(), stamp.seconds));
+        let during = last..=i64::MAX;
+        let found = self.evidence.find(Key::of(log_of(of)), &during).map(|&at| &self.series[at]);
+        let kernels = found
+            .filter(|it| it.last.is_some() && log_of(it) == log_of(of) && self.purpose(it).is_some_and(marks_boot));
+        marked.chain(kernels.flat_map(|it| &it.events).map(|event| event.second)).filter(|&time| time > last).min()
+    }
+
+    /// Until when the series' host surely logged. A file that names no host is of the one whose folder it lies in.
+    pub fn end_of_host(&self, of: &PlacedSeries) -> Option<i64> {
+        let of_folder = self.file_of(of).folder.and_then(|folder| self.folder_ends.get(folder).copied());
+        self.sources.get(&of.source).and_then(|it| it.end()).max(of_folder.filter(|_| of.tallied.host.is_empty()))
     }
 
     /// Whether a success, an outcome or a fatal error stands further down the series' file.

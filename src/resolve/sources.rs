@@ -93,7 +93,12 @@ impl SourceActivity<'_> {
         self.latest.borne_out(ALONE).max(self.collected.and_then(|time| self.latest.up_to(time + ALONE)))
     }
 
-    /// The same for one of its writers.
+    /// How many write to it.
+    pub fn writer_count(&self) -> usize {
+        self.writers.len()
+    }
+
+    /// Until when one of its writers surely logged.
     pub fn last_heard(&self, writer: Writer) -> Option<i64> {
         self.writers.get(&writer)?.up_to(self.end()?)
     }

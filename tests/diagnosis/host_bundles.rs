@@ -7,7 +7,7 @@ use dejabug::report::{
 
 use crate::{
     cluster::{self, File, sosreport},
-    logs::{JAM, STALL, at, by, chatter, pattern},
+    logs::{JAM, at, by, chatter, pattern},
     support::{BUILTIN, catalogue, finding, scan},
 };
 
@@ -49,15 +49,6 @@ fn the_logs_of_an_installation_are_history_beside_those_of_the_installed_system(
     assert!(!alarms("anaconda.log", "messages"));
     assert!(alarms("anaconda.log", "syslog"), "the installer writes that too");
     assert!(alarms("new/anaconda.log", "old/messages"));
-}
-
-#[test]
-fn the_trouble_of_a_vendors_agent_alarms_but_comes_last() {
-    let faults = catalogue(&[("a/jam", &pattern("severity = 'critical'", JAM)), ("a/stall", &pattern("", STALL))]);
-    for (program, expected) in [("gadgetd", ["a/jam", "a/stall"]), ("amazon-ssm-agent", ["a/stall", "a/jam"])] {
-        let report = scan(&faults, by(program, 1, "n1", JAM) + &by("other", 2, "n1", STALL));
-        assert_eq!(report.alarms().map(|it| &*it.id).collect::<Vec<_>>(), expected);
-    }
 }
 
 #[test]

@@ -36,20 +36,16 @@ fn a_routine_error_that_has_ceased_is_a_warning_in_a_clusters_logs() {
 }
 
 #[test]
-fn in_loose_logs_only_a_stray_routine_error_that_its_host_outlived_is_a_warning() {
+fn in_loose_logs_a_routine_error_is_a_warning_only_once_its_host_has_long_outlived_it() {
     let verdict = |minute, more: &str| cluster::scan(&ROUTINE, &exported(minute, more)[1..]).verdict;
     assert_eq!(verdict(5, ""), Verdict::Inconclusive);
-    assert_eq!(verdict(5, &retries()), Verdict::Alarm, "the program may have given up");
+    assert_eq!(verdict(5, &[3, 4].map(|minute| at(minute, "n1", JAM)).concat()), Verdict::Inconclusive);
     assert_eq!(verdict(55, ""), Verdict::Alarm, "it is recent");
-}
-
-fn retries() -> String {
-    [3, 4].map(|minute| at(minute, "n1", JAM)).concat()
 }
 
 #[test]
 fn what_goes_on_ranks_above_a_routine_error_that_fell_silent() {
-    let report = cluster::scan(&ROUTINE, &exported(5, &(retries() + &by("other", 60, "n1", STALL)))[1..]);
+    let report = cluster::scan(&ROUTINE, &exported(45, &(at(1, "n1", JAM) + &by("other", 60, "n1", STALL)))[1..]);
     assert_eq!(report.alarms().map(|it| &*it.id).collect::<Vec<_>>(), ["a/stall", "a/jam"]);
 }
 

@@ -9,6 +9,7 @@ mod culprits;
 mod cut_off;
 mod general;
 mod host_bundles;
+mod host_logs;
 mod hosts;
 mod invariance;
 mod leftovers;

@@ -81,6 +81,17 @@ fn a_play_that_goes_well_on_other_hosts_a_day_later_leaves_a_warning_that_names_
 }
 
 #[test]
+fn three_runs_later_a_failure_is_a_warning_if_the_last_went_well_on_its_host() {
+    let runs = |count: u32, host| (2..2 + count).map(|minute| run(minute, "Tear down", host, None)).collect::<String>();
+    assert_left_behind("Set up", runs(3, "n1"), "n1 has only passed other plays");
+    assert_eq!(state_after("Set up", runs(2, "n1")), Active);
+    assert_eq!(state_after("Set up", runs(3, "n2")), Active);
+    assert_eq!(state_after("Set up", runs(3, "n1") + &run(9, "Tear down", "n2", Some(STALL))), Active);
+    let again = run(9, "Set up", "n1", Some(JAM)).replace("step 9", "step 1");
+    assert_eq!(outcome_after("Set up", runs(3, "n1") + &again).0, Alarm);
+}
+
+#[test]
 fn a_week_later_any_good_run_makes_it_a_warning() {
     assert_left_behind("Set up", run(11_000, "Tear down", "n2", None), "n1 was never tried again");
     assert_eq!(state_after("Set up", run(11_000, "Tear down", "n2", Some(STALL))), Active);

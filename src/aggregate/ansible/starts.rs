@@ -8,7 +8,8 @@ pub struct Starts {
     /// Only Ansible writes to the stream, as to a `log_path`.
     pub is_own_log: bool,
     runs: u64,
-    last: u64,
+    /// Of the last three runs, the latest first.
+    latest: [u64; 3],
     /// Whether no host has failed in the last run's recap. None until that begins.
     is_last_good: Option<bool>,
     earlier_good: u64,
@@ -20,7 +21,8 @@ impl Starts {
         match mark {
             Mark::Play(_) if self.runs == 0 || self.is_last_good.is_some() => {
                 self.earlier_good = self.last_good();
-                (self.runs, self.last, self.is_last_good) = (self.runs + 1, line, None);
+                self.latest = [line, self.latest[0], self.latest[1]];
+                (self.runs, self.is_last_good) = (self.runs + 1, None);
             }
             Mark::Recap { failed, unreachable, .. } => {
                 self.is_own_log = is_in_own_log && (self.is_own_log || self.runs <= 1);
@@ -32,11 +34,16 @@ impl Starts {
 
     /// Where the last run begins, if there was one before it.
     pub fn last_of_several(&self) -> u64 {
-        if self.runs > 1 { self.last } else { 0 }
+        if self.runs > 1 { self.latest[0] } else { 0 }
+    }
+
+    /// Whether three runs or more begin below the line, and no host failed in the last.
+    pub fn ends_well_long_after(&self, line: u64) -> bool {
+        self.is_last_good == Some(true) && line < self.latest[2]
     }
 
     /// Where the last run begins in which no host failed.
     pub fn last_good(&self) -> u64 {
-        if self.is_last_good == Some(true) { self.last } else { self.earlier_good }
+        if self.is_last_good == Some(true) { self.latest[0] } else { self.earlier_good }
     }
 }

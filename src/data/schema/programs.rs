@@ -11,6 +11,7 @@ use crate::model::glob::Glob;
 #[serde(deny_unknown_fields)]
 pub struct Programs {
     pub never_stop: Vec<String>,
+    pub supervisor: String,
     pub run_pods: Vec<String>,
     pub about_pods: Vec<String>,
     pub dispensable: Vec<Glob>,

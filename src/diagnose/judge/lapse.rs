@@ -1,19 +1,63 @@
 //! Failures that were left behind with no sign of recovery. They are warnings, and their case is never clean.
 
-use super::{restarts, state};
+use super::{
+    logged::{Logged, QUIET},
+    programs::{never_stops, program_names},
+    restarts, state,
+};
 use crate::{
     aggregate::ansible::attempt::TaskResult,
     model::{duration::span, id::PatternId, stamp::DAY},
-    report::State,
+    report::{Kind, Severity, State},
     resolve::{case::Case, series::PlacedSeries},
 };
 
+const WEEK: i64 = 7 * DAY;
+
 /// How the series of one instance were left behind, if all that are not past were.
-pub fn reason(case: &Case, pattern: PatternId, series: &[&PlacedSeries]) -> Option<String> {
+pub fn reason(case: &Case, pattern: PatternId, series: &[&PlacedSeries], state: State) -> Option<String> {
     let of_one = |&placed: &&PlacedSeries| of_task(case, placed).or_else(|| restarts::lapse(case, placed));
-    let reason = series.iter().find_map(of_one)?;
+    let Some(reason) = series.iter().find_map(of_one) else {
+        return (state == State::Unknown).then(|| of_host(case, pattern, series))?;
+    };
     let rest: Vec<&PlacedSeries> = series.iter().copied().filter(|placed| of_one(placed).is_none()).collect();
     (rest.is_empty() || state::judge(case, Some(pattern), &rest).0 == State::Past).then_some(reason)
+}
+
+/// By a later boot of its host, by its units, or by its age. What has stopped stays stopped, so that takes longer.
+fn of_host(case: &Case, id: PatternId, series: &[&PlacedSeries]) -> Option<String> {
+    let pattern = case.catalogue.pattern(id);
+    let is_hosts = |it: &&PlacedSeries| {
+        it.last.is_some() && it.attempt.is_none() && it.tallied.object.is_none() && !case.is_from_cluster(it)
+    };
+    if case.tally.is_paste
+        || pattern.kind != Kind::Fault
+        || pattern.severity == Severity::Critical
+        || !series.iter().all(is_hosts)
+    {
+        return None;
+    }
+    let logged = Logged::new(case, Some(pattern), series);
+    let (latest, end) = (logged.latest, case.end_of_host(logged.latest)?);
+    let age = Some(end - latest.last?).filter(|&age| age > logged.long_enough.max(QUIET))?;
+    // What the kernel or systemd said of the host itself may be why it had to boot.
+    let is_of_program = logged.named_program().is_some() || !never_stops(&latest.tallied.program);
+    let uptime = case.boot_after(latest).map(|boot| end - boot).filter(|&time| time > QUIET && is_of_program);
+    if let Some(uptime) = uptime {
+        return Some(format!("the host booted again, and has logged for {} without it", span(uptime)));
+    }
+    if pattern.outcome && has_no_failed_unit(case, latest) {
+        return Some(format!("not seen for {}, and systemd lists no unit of its program as failed", span(age)));
+    }
+    let is_old = age > if logged.is_fatal { WEEK } else { DAY };
+    is_old.then(|| format!("the host's logs go on for {} without it", span(age)))
+}
+
+/// Whether the bundle lists the failed units, and none of them runs the program that logged the series.
+fn has_no_failed_unit(case: &Case, placed: &PlacedSeries) -> bool {
+    let (program, failed) = (&*placed.tallied.program, case.bundle_of(placed).and_then(|it| it.failed_units.as_ref()));
+    let runs_it = |unit: &String| program_names(unit).any(|name| name == program);
+    !program.is_empty() && !never_stops(program) && failed.is_some_and(|units| !units.iter().any(runs_it))
 }
 
 /// By the later runs of an Ansible log.
@@ -34,9 +78,12 @@ fn of_task(case: &Case, placed: &PlacedSeries) -> Option<String> {
     if attempt.is_false_start && attempt.has_good_replay && attempt.outcome == TaskResult::EndedRun {
         return Some(format!("its run reached no host and the play later went well on others, but {fate}"));
     }
-    let age = file.end? - placed.last?;
-    let is_before_good_run = placed.tallied.last.line < file.stream.run_starts.last_good();
+    let (starts, line) = (&file.stream.run_starts, placed.tallied.last.line);
     let has_moved_on = attempt.has_good_replay || attempt.is_last_sequel_good == Some(true);
-    (age > DAY && has_moved_on || age > 7 * DAY && is_before_good_run)
+    if has_moved_on && starts.ends_well_long_after(line) {
+        return Some(format!("several runs followed and the last went well, but {fate}"));
+    }
+    let age = file.end? - placed.last?;
+    (age > DAY && has_moved_on || age > WEEK && line < starts.last_good())
         .then(|| format!("the log goes on for {} and a later run went well, but {fate}", span(age)))
 }

@@ -55,7 +55,7 @@ impl<'a> Logged<'a> {
     }
 
     /// Whether more lines stand below it than usually part its records.
-    pub(super) fn is_overdue_by_lines(&self) -> bool {
+    pub fn is_overdue_by_lines(&self) -> bool {
         let tallied = self.latest.tallied;
         let below = self.case.file_of(self.latest).last_line_at(tallied.passage).saturating_sub(tallied.last.line);
         let count = total(&self.latest.events);

@@ -34,6 +34,12 @@ impl Logged<'_> {
             && (went_on || is_watched || is_still_up || self.has_host_gone_on())
     }
 
+    /// Whether it comes too seldom to be retries, and is not being logged just now.
+    pub fn is_between_strays(&self) -> bool {
+        let silence = self.case.end_of_host(self.latest).zip(self.latest.last).map(|(end, last)| end - last);
+        !self.is_fatal && self.long_enough > 2 * QUIET && silence > Some(RETRY)
+    }
+
     /// Whether the host that it was logged on went on for long without it, and so would have told of a crash.
     pub fn has_host_gone_on(&self) -> bool {
         let end = self.case.sources.get(&self.latest.source).and_then(|it| it.end());

@@ -1,10 +1,11 @@
 //! What it means that a message has not come again, by who logged on.
 
 use super::{
-    logged::{Judgement, Logged, QUIET},
+    logged::{BURST, Judgement, Logged, QUIET},
     programs::{never_stops, program_names},
 };
 use crate::{
+    data::PROGRAMS,
     model::duration::span,
     report::State,
     resolve::{series::PlacedSeries, sources::Writer},
@@ -33,12 +34,24 @@ impl Logged<'_> {
             }
         };
         let silence = went_on.unwrap_or(last) - last;
-        if silence <= QUIET {
+        if silence <= QUIET && self.is_running_again(last, silence) {
+            (State::Past, format!("{program} was started again, and its host has not told of another stop"))
+        } else if silence <= QUIET {
             (State::Unknown, format!("{program} logged little or nothing after it"))
         } else if silence <= self.long_enough {
             (State::Unknown, format!("not seen for {}, but it has paused as long before", span(silence)))
         } else {
             (State::Past, format!("{program} logged on for {} without it", span(silence)))
         }
+    }
+
+    /// Whether a program that stopped spoke again so much later, and its host would have told if it had stopped anew.
+    fn is_running_again(&self, stopped: i64, spoke_after: i64) -> bool {
+        // systemd reports an exit once it is over, while a program takes a while to wind up after its own fatal error.
+        let last_gasp = if self.named_program().is_some() { 2 } else { BURST };
+        let Some(source) = self.case.sources.get(&self.latest.source) else { return false };
+        let is_supervised = source.last_heard(Writer::Program(&PROGRAMS.supervisor)) >= Some(stopped);
+        let went_on = source.end().map_or(0, |end| end - stopped - spoke_after);
+        self.is_fatal && is_supervised && spoke_after > last_gasp && went_on > QUIET.max(self.long_enough)
     }
 }

@@ -11,6 +11,9 @@ use crate::{
 /// A new pod may wait so long for its turn.
 const ROLLOUT: i64 = 300;
 
+/// A log of so many programs is a host's, and not one unit's.
+const HOSTS_PROGRAMS: usize = 5;
+
 /// The instance of these series. It alarms here whatever `--ignore` and `--fail-on` say.
 pub fn judge<'a>(
     case: &'a Case<'a>,
@@ -25,7 +28,7 @@ pub fn judge<'a>(
     });
     let judged = state::judge(case, Some(position), &series);
     let lapse = (judged.0 != State::Past && pattern.kind != Kind::Noise)
-        .then(|| lapse::reason(case, position, &series))
+        .then(|| lapse::reason(case, position, &series, judged.0))
         .flatten();
     let has_lapsed = lapse.is_some();
     let (state, mut state_reason) = lapse.map_or(judged, |reason| (State::Unknown, reason));
@@ -34,8 +37,9 @@ pub fn judge<'a>(
     let overdue = pattern.harmless_for.filter(|it| state == State::Active && distinct.last_spell() > it.seconds());
     let is_routine =
         pattern.routine && overdue.is_none() && !standing.is_faulty(series[0].place()) && is_vouched_for(case, &series);
-    let is_dispensable =
-        !case.tally.is_paste && series[0].attempt.is_none() && programs::is_dispensable_stop(pattern, series[0]);
+    let is_dispensable = !case.tally.is_paste
+        && series[0].attempt.is_none()
+        && (programs::is_dispensable_stop(pattern, series[0]) || is_of_agent(case, pattern, &series));
     let is_excused = is_dispensable || has_lapsed;
     let (kind, severity) = match overdue {
         Some(_) if pattern.kind == Kind::Noise => (Kind::Fault, Severity::Error),
@@ -69,6 +73,15 @@ pub fn judge<'a>(
         last_words: None,
     };
     Instance { is_alarm: instance.is_open(), ..instance }
+}
+
+/// Whether it is an agent's complaint in a whole host's log. Whoever brings the agent's own log asks about that.
+fn is_of_agent(case: &Case, pattern: &Pattern, series: &[&PlacedSeries]) -> bool {
+    let is_in_hosts_log = case.sources.get(&series[0].source).is_some_and(|it| it.writer_count() >= HOSTS_PROGRAMS);
+    pattern.kind == Kind::Fault
+        && pattern.severity < Severity::Critical
+        && is_in_hosts_log
+        && series.iter().all(|it| programs::is_agent(&it.tallied.program))
 }
 
 /// Whether the status shows the place to be well, or a pod there to be only starting, as in a rollout.

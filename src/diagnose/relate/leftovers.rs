@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::stops::LAST_LINES;
 use crate::{
     catalogue::language::pattern::Pattern,
     detect::documents::health::Readiness,
@@ -16,7 +17,9 @@ use crate::{
         },
         settings::Settings,
     },
-    report::{Kind, Severity},
+    input::layout,
+    model::stamp::DAY,
+    report::{Kind, Severity, State},
     resolve::{case::Case, series::PlacedSeries},
 };
 
@@ -32,6 +35,7 @@ pub fn demote(case: &Case, settings: &Settings, drafts: &mut [DraftFinding]) -> 
         pattern.routine && is_outlived(case, instance)
             || is_settled(case, pattern, instance)
             || is_collectors(case, pattern, instance)
+            || is_buried(case, pattern, instance)
     };
     let instances = drafts.iter().flat_map(|draft| draft.instances.iter().map(move |instance| (draft, instance)));
     let alarms = instances.filter(|(draft, it)| it.is_alarm && !is_outlived(case, it) && !is_leftover(draft, it));
@@ -50,20 +54,51 @@ pub fn demote(case: &Case, settings: &Settings, drafts: &mut [DraftFinding]) -> 
     is_any
 }
 
-/// Whether its program or its host went on without it. A loose log may be an excerpt, so there it must be a stray.
+/// Whether its program or its host went on without it. A loose log does not show when it was taken, so there its host
+/// must have gone on for long.
 fn is_outlived(case: &Case, instance: &Instance) -> bool {
-    let is_stray = !case.tally.is_paste
-        && instance.distinct.count <= STRAY
-        && Logged::new(case, None, &instance.series).has_host_gone_on();
+    let logged = Logged::new(case, None, &instance.series);
+    let is_left = !case.tally.is_paste && logged.has_host_gone_on();
     let is_over = |&placed: &&PlacedSeries| {
-        (is_stray
+        (is_left
             || case.is_from_cluster(placed)
             || case.bundle_of(placed).is_some_and(|bundle| bundle.collected.is_some()))
             && case.cluster.readiness(placed.place()) != Some(Readiness::Unwell)
             && Logged::new(case, None, &[placed]).is_outlived()
     };
     // Its pace shows only in all its records together.
-    instance.series.iter().all(is_over) && Logged::new(case, None, &instance.series).is_outlived()
+    instance.series.iter().all(is_over) && logged.is_outlived() || is_background(case, &logged, instance)
+}
+
+/// Whether a host has logged it now and then for days, as a server does of those who probe it.
+fn is_background(case: &Case, logged: &Logged, instance: &Instance) -> bool {
+    let is_chronic = instance.first().zip(instance.last()).is_some_and(|(first, last)| last - first > DAY);
+    !case.tally.is_paste
+        && is_chronic
+        && logged.is_between_strays()
+        && instance.series.iter().all(|it| it.tallied.object.is_none() && it.attempt.is_none())
+        && !case.is_from_cluster(logged.latest)
+}
+
+/// Whether it has no time, in one of a host's many logs that has gone on since, as a package manager's transcript does.
+fn is_buried(case: &Case, pattern: &Pattern, instance: &Instance) -> bool {
+    let is_below_much = |&placed: &&PlacedSeries| {
+        let (file, tallied) = (case.file_of(placed), placed.tallied);
+        let has_gone_on = || {
+            file.stream.lines > tallied.last.line + LAST_LINES
+                && Logged::new(case, None, &[placed]).is_overdue_by_lines()
+        };
+        placed.last.is_none()
+            && file.folder.is_some()
+            && !file.stream.is_named
+            && placed.attempt.is_none()
+            && !never_stops(&tallied.program)
+            && (layout::is_rotated(placed.path) || has_gone_on())
+    };
+    pattern.kind == Kind::Fault
+        && instance.severity < Severity::Critical
+        && instance.state == State::Unknown
+        && instance.series.iter().all(is_below_much)
 }
 
 /// Whether what a controller or a pod told of has ceased, in a cluster that is well. A node's own errors are left out,

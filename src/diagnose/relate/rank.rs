@@ -1,13 +1,13 @@
 //! The order of findings: alarms first, a cause before its symptoms, specific before general.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
 
 use crate::{
-    diagnose::judge::{
-        instance::{DraftFinding, Instance},
-        programs::is_agent,
-    },
-    report::{Confidence, Kind, Severity::Error, State},
+    diagnose::judge::instance::{DraftFinding, Instance},
+    report::{Confidence, Kind, Severity, State},
     resolve::{case::Case, quote::quote, series::End},
 };
 
@@ -42,7 +42,7 @@ pub fn by_merit(case: &Case, drafts: &mut [DraftFinding]) {
             !pattern.outcome,
             !pattern.fallback,
             pattern.kind == Kind::Bug,
-            lead.severity.min(Error),
+            lead.severity.min(Severity::Error),
             // Of two patterns on one chain, the one that covers its root says why.
             causes.count() < 2 || quote(case, lead.lead(), End::First).reaches_root(),
             !pattern.routine,
@@ -71,7 +71,8 @@ fn is_of_earlier_run(case: &Case, instance: &Instance) -> bool {
 }
 
 /// Moves each symptom to below its cause. A chain that holds an alarm goes before one that holds none, and one that
-/// hangs from an earlier run, an agent or a routine error goes after those that are more pressing.
+/// hangs from an earlier run, a routine error or a fault that brought nothing down goes after those that are more
+/// pressing.
 pub fn by_cause<'a>(case: &Case, drafts: Vec<DraftFinding<'a>>) -> Vec<DraftFinding<'a>> {
     let positions: HashMap<_, usize> = drafts.iter().enumerate().map(|(at, draft)| (draft.pattern, at)).collect();
     let causes: Vec<Option<usize>> = drafts.iter().map(|draft| draft.cause.map(|cause| positions[&cause])).collect();
@@ -87,10 +88,9 @@ pub fn by_cause<'a>(case: &Case, drafts: Vec<DraftFinding<'a>>) -> Vec<DraftFind
         chain.iter().for_each(|&at| urgencies[at] = urgencies[at].max(Urgency::of(draft)));
     }
     let utmost = urgencies.iter().copied().max();
-    let is_minor = |at: usize| case.catalogue.pattern(drafts[at].pattern).routine && Some(urgencies[at]) < utmost;
-    let is_agents = |at: usize| {
-        let mut alarms = drafts[at].instances.iter().filter(|it| it.is_alarm);
-        drafts[at].is_alarm() && alarms.all(|it| is_agent(&it.lead().tallied.program))
+    let bystanders = bystanders(case, &drafts, &chains, &urgencies);
+    let is_minor = |at: usize| {
+        case.catalogue.pattern(drafts[at].pattern).routine && Some(urgencies[at]) < utmost || bystanders[at]
     };
     // Of earlier runs, the latest comes first.
     let earlier_run = |at: usize| {
@@ -98,12 +98,37 @@ pub fn by_cause<'a>(case: &Case, drafts: Vec<DraftFinding<'a>>) -> Vec<DraftFind
         (lead.is_alarm && is_of_earlier_run(case, lead)).then(|| Reverse(lead.lead().tallied.last.line))
     };
     let key = |(at, chain): (usize, Vec<usize>)| {
-        (urgencies[at] == Urgency::NoAlarm, earlier_run(chain[0]), is_agents(chain[0]), is_minor(chain[0]), chain)
+        (urgencies[at] == Urgency::NoAlarm, earlier_run(chain[0]), is_minor(chain[0]), chain)
     };
     let keys: Vec<_> = chains.into_iter().enumerate().map(key).collect();
     let mut keyed: Vec<_> = keys.into_iter().zip(drafts).collect();
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
     keyed.into_iter().map(|(_, draft)| draft).collect()
+}
+
+/// For each draft, whether it is a fault that brought nothing down, while something else is down: for a known reason, or
+/// by a status that vouches for the fault's own source. A bug or a critical fault never is.
+fn bystanders(case: &Case, drafts: &[DraftFinding], chains: &[Vec<usize>], urgencies: &[Urgency]) -> Vec<bool> {
+    let pattern = |at: usize| case.catalogue.pattern(drafts[at].pattern);
+    let stops = || (0..drafts.len()).filter(|&at| pattern(at).outcome && drafts[at].is_alarm());
+    let alarms = stops().flat_map(|at| &drafts[at].instances).filter(|it| it.is_alarm);
+    let heads = stops().map(|at| drafts[chains[at][0]].pattern);
+    let culprits: HashSet<_> = alarms.filter_map(|it| it.cause).chain(heads).collect();
+    let says_why = |head: usize| !pattern(head).routine || !pattern(head).outcome;
+    let is_explained = |&at: &usize| chains[at].len() > 1 && says_why(chains[at][0]);
+    let explained = stops().filter(is_explained).map(|at| urgencies[at]).max();
+    let is_any_in_status = stops().any(|at| urgencies[at] == Urgency::InStatus);
+    let is_bystander = |at: usize| {
+        let lead = &drafts[at].instances[0];
+        let is_slight = pattern(at).kind != Kind::Bug && lead.severity < Severity::Critical;
+        let is_logged = urgencies[at] < Urgency::InStatus && lead.lead().attempt.is_none();
+        !case.tally.is_paste
+            && is_slight
+            && is_logged
+            && !culprits.contains(&drafts[at].pattern)
+            && (explained >= Some(urgencies[at]) || is_any_in_status && case.cluster.vouches_for(lead.lead().place()))
+    };
+    (0..drafts.len()).map(is_bystander).collect()
 }
 
 /// How sure it is that an alarm still stands.

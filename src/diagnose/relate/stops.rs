@@ -8,7 +8,7 @@ use crate::{
 
 /// A program's last errors before it stopped.
 pub const LAST_WORDS: i64 = 300;
-const LAST_LINES: u64 = 50;
+pub const LAST_LINES: u64 = 50;
 
 /// The keys under which a series is filed as what a program may have logged last.
 pub fn keys_of_last_words(series: &PlacedSeries) -> Vec<Key> {

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use super::evidence;
 use crate::{
-    catalogue::Purpose,
-    data::schema::facts::FactRule,
     model::{place::short_name, stamp::moment, text::named},
     report::{Boot, Change, Evidence},
-    resolve::{case::Case, series::PlacedSeries},
+    resolve::{case::Case, filing::marks_boot, series::PlacedSeries},
 };
 
 const MAX_LISTED: usize = 200;
@@ -68,9 +66,7 @@ fn signs<'a>(case: &'a Case) -> Vec<(&'a str, i64, Sign<'a>)> {
         }
     }
     for placed in case.series.iter().filter(|placed| placed.last.is_some()) {
-        if let Some(Purpose::FactRule { tells: FactRule::Version(name), .. }) = case.purpose(placed)
-            && name == "kernel"
-        {
+        if case.purpose(placed).is_some_and(marks_boot) {
             let host = placed.place().host.as_str();
             signs.extend(placed.events.iter().map(|event| (host, event.second, Sign::Kernel(placed))));
         }

@@ -11,7 +11,9 @@ mod roots;
 
 pub use self::{
     forms::WholeFile,
-    names::{container_of, has_drifting_times, is_previous_run, last_name, log_name, may_be_paste, object_kind},
+    names::{
+        container_of, has_drifting_times, is_previous_run, is_rotated, last_name, log_name, may_be_paste, object_kind,
+    },
     roots::Layout,
 };
 pub use crate::data::schema::bundles::{FactFile, Role};

@@ -43,16 +43,25 @@ pub fn object_kind(path: &str) -> Option<&'static str> {
 /// The path without what rotation adds, which is the same for all files of one log.
 pub fn log_name(path: &str) -> &str {
     let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    let mut name = path;
-    while let Some(shorter) = BUNDLES.log_endings.iter().find_map(|ending| name.strip_suffix(ending)) {
-        name = shorter;
-    }
+    let name = without_endings(path);
     // `messages.1` is a rotation; `worker-1` and `192.0.2.1` are names.
     let counted = name.rsplit_once('.').filter(|(stem, count)| is_number(count) && !stem.ends_with(char::is_numeric));
     let undated = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-' || c == '.');
     let date = name[undated.len()..].split(['-', '.']).nth(1).filter(|date| date.len() >= 8);
     let dated = date.filter(|_| name[undated.len()..].starts_with(['-', '.'])).map(|_| undated);
     dated.or(counted.map(|(stem, _)| stem)).unwrap_or(name)
+}
+
+/// Whether a newer file has taken this one's place in its log.
+pub fn is_rotated(path: &str) -> bool {
+    log_name(path) != without_endings(path)
+}
+
+fn without_endings(mut path: &str) -> &str {
+    while let Some(shorter) = BUNDLES.log_endings.iter().find_map(|ending| path.strip_suffix(ending)) {
+        path = shorter;
+    }
+    path
 }
 
 /// The last name of a path or a bundle's root.
