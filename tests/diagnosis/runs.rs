@@ -58,13 +58,13 @@ fn assert_left_behind(play: &str, later: String, fate: &str) {
 }
 
 #[test]
-fn a_failure_is_a_warning_a_day_later_if_its_host_passes_other_plays() {
+fn a_failure_is_a_warning_a_day_later_if_another_run_has_gone_well() {
     assert_left_behind("Set up", run(1500, "Tear down", "n1", None), "n1 has only passed other plays");
     assert_eq!(state_after("Set up", run(1400, "Tear down", "n1", None)), Active);
-    assert_eq!(state_after("Set up", run(1500, "Tear down", "n2", None)), Active);
+    assert_left_behind("Set up", run(1500, "Tear down", "n2", None), "n1 was never tried again");
     assert_eq!(state_after("Set up", run(1500, "Tear down", "n1", Some(STALL))), Active);
-    let relapse = run(5, "Tear down", "n1", None) + &run(1500, "Set up", "n1", Some(STALL));
-    assert_eq!(state_after("Set up", relapse), Active);
+    let again = run(1500, "Set up", "n1", Some(JAM)).replace("step 1500", "step 1");
+    assert_eq!(outcome_after("Set up", run(5, "Tear down", "n1", None) + &again).0, Alarm);
 }
 
 #[test]
@@ -81,20 +81,25 @@ fn a_play_that_goes_well_on_other_hosts_a_day_later_leaves_a_warning_that_names_
 }
 
 #[test]
-fn three_runs_later_a_failure_is_a_warning_if_the_last_went_well_on_its_host() {
+fn three_runs_later_a_failure_is_a_warning_if_the_last_went_well() {
     let runs = |count: u32, host| (2..2 + count).map(|minute| run(minute, "Tear down", host, None)).collect::<String>();
     assert_left_behind("Set up", runs(3, "n1"), "n1 has only passed other plays");
     assert_eq!(state_after("Set up", runs(2, "n1")), Active);
-    assert_eq!(state_after("Set up", runs(3, "n2")), Active);
+    assert_left_behind("Set up", runs(3, "n2"), "n1 was never tried again");
     assert_eq!(state_after("Set up", runs(3, "n1") + &run(9, "Tear down", "n2", Some(STALL))), Active);
     let again = run(9, "Set up", "n1", Some(JAM)).replace("step 9", "step 1");
     assert_eq!(outcome_after("Set up", runs(3, "n1") + &again).0, Alarm);
 }
 
 #[test]
-fn a_week_later_any_good_run_makes_it_a_warning() {
-    assert_left_behind("Set up", run(11_000, "Tear down", "n2", None), "n1 was never tried again");
-    assert_eq!(state_after("Set up", run(11_000, "Tear down", "n2", Some(STALL))), Active);
+fn a_single_command_that_failed_is_a_warning_once_a_playbook_has_been_run() {
+    let failed = |minute| {
+        format!("{},000 p={minute} u=me |  n1 | FAILED! => {{\"msg\": \"{JAM}\"}}\n", time(minute).replace('T', " "))
+    };
+    let playbook = || run(2, "Tear down", "n2", None);
+    assert_eq!(scan(&FAULTS, failed(1) + &playbook()).verdict, Inconclusive);
+    assert_eq!(scan(&FAULTS, failed(1)).verdict, Alarm);
+    assert_eq!(scan(&FAULTS, failed(1) + &playbook() + &failed(3)).verdict, Alarm);
 }
 
 #[test]

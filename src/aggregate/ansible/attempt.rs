@@ -18,6 +18,8 @@ pub struct Attempt {
     pub is_false_start: bool,
     /// For a failure: its play later went well on its host, but left the task out.
     pub is_bypassed: bool,
+    /// It is a command of `ansible`, and no playbook's task.
+    pub is_ad_hoc: bool,
     pub(super) play: u32,
     pub(super) step: u32,
 }

@@ -66,6 +66,7 @@ impl Run {
             has_good_replay: false,
             is_false_start: false,
             is_bypassed: false,
+            is_ad_hoc: false,
             play: self.play,
             step: self.step,
         });

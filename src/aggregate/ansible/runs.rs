@@ -58,7 +58,9 @@ impl Runs {
                 if *status == Status::Ok && !is_delegated {
                     self.sequels.note_answer(run, host, *is_ad_hoc, attempts);
                 }
-                return self.result(host, *status, *is_ad_hoc, attempts);
+                let attempt = self.result(host, *status, *is_ad_hoc, attempts)?;
+                attempts[attempt as usize].is_ad_hoc = *is_ad_hoc;
+                return Some(attempt);
             }
             Mark::Ignoring => run.ignore(attempts),
             Mark::Recap { host, failed, unreachable, rescued } => {

@@ -37,6 +37,11 @@ impl Starts {
         if self.runs > 1 { self.latest[0] } else { 0 }
     }
 
+    /// Whether a run begins below the line.
+    pub fn has_run_after(&self, line: u64) -> bool {
+        line < self.latest[0]
+    }
+
     /// Whether three runs or more begin below the line, and no host failed in the last.
     pub fn ends_well_long_after(&self, line: u64) -> bool {
         self.is_last_good == Some(true) && line < self.latest[2]

@@ -12,8 +12,6 @@ use crate::{
     resolve::{case::Case, series::PlacedSeries},
 };
 
-const WEEK: i64 = 7 * DAY;
-
 /// How the series of one instance were left behind, if all that are not past were.
 pub fn reason(case: &Case, pattern: PatternId, series: &[&PlacedSeries], state: State) -> Option<String> {
     let of_one = |&placed: &&PlacedSeries| of_task(case, placed).or_else(|| restarts::lapse(case, placed));
@@ -49,7 +47,7 @@ fn of_host(case: &Case, id: PatternId, series: &[&PlacedSeries]) -> Option<Strin
     if pattern.outcome && has_no_failed_unit(case, latest) {
         return Some(format!("not seen for {}, and systemd lists no unit of its program as failed", span(age)));
     }
-    let is_old = age > if logged.is_fatal { WEEK } else { DAY };
+    let is_old = age > if logged.is_fatal { 7 * DAY } else { DAY };
     is_old.then(|| format!("the host's logs go on for {} without it", span(age)))
 }
 
@@ -79,11 +77,13 @@ fn of_task(case: &Case, placed: &PlacedSeries) -> Option<String> {
         return Some(format!("its run reached no host and the play later went well on others, but {fate}"));
     }
     let (starts, line) = (&file.stream.run_starts, placed.tallied.last.line);
-    let has_moved_on = attempt.has_good_replay || attempt.is_last_sequel_good == Some(true);
-    if has_moved_on && starts.ends_well_long_after(line) {
+    if attempt.is_ad_hoc && starts.has_run_after(line) {
+        return Some("it was a single command, and a playbook was run after it".into());
+    }
+    if starts.ends_well_long_after(line) {
         return Some(format!("several runs followed and the last went well, but {fate}"));
     }
     let age = file.end? - placed.last?;
-    (age > DAY && has_moved_on || age > WEEK && line < starts.last_good())
+    (age > DAY && line < starts.last_good())
         .then(|| format!("the log goes on for {} and a later run went well, but {fate}", span(age)))
 }

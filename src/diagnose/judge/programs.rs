@@ -25,7 +25,7 @@ pub fn is_dispensable_stop(pattern: &Pattern, stop: &PlacedSeries) -> bool {
     let (tallied, text) = (stop.tallied, String::from_utf8_lossy(&stop.tallied.last.text));
     // A command's output that another program copied into its log opens with the command's name.
     let names = [&*tallied.key, &tallied.program, text.split_once(": ").unwrap_or_default().0];
-    pattern.outcome && pattern.fatal && names.iter().any(|name| glob::any_matches(&PROGRAMS.dispensable, name))
+    pattern.outcome && names.iter().any(|name| glob::any_matches(&PROGRAMS.dispensable, name))
 }
 
 /// Whether the program only reports to a vendor.
