@@ -233,8 +233,9 @@ fn a_host_that_could_not_be_reached_is_back_once_it_answers_a_later_command() {
     let lost = |minute| command(minute, &format!("n1 | UNREACHABLE! => {{\"msg\": \"{JAM}\"}}"));
     let alarms = |later: String| finding(&scan(&FAULTS, lost(1) + &later), "a/jam").alarm;
     assert!(!alarms(command(2, "n1 | SUCCESS => {}")));
-    assert!(!alarms(run(2, "Tear down", "n1", None)));
+    assert_eq!(finding(&scan(&FAULTS, lost(1) + &run(2, "Tear down", "n1", None)), "a/jam").state, Past);
     assert!(alarms(command(2, "n2 | SUCCESS => {}")));
-    assert!(alarms(run(2, "Tear down", "n1", None).replace("[n1]", "[n1 -> localhost]")), "it ran elsewhere");
+    let delegated = run(2, "Tear down", "n1", None).replace("[n1]", "[n1 -> localhost]");
+    assert_eq!(scan(&FAULTS, lost(1) + &delegated).verdict, Inconclusive, "it ran elsewhere");
     assert!(alarms(command(2, "n1 | SUCCESS => {}") + &lost(3)));
 }
