@@ -137,14 +137,17 @@ fn the_zone_and_year_that_one_of_a_hosts_logs_gives_hold_for_the_others() {
 
 #[test]
 fn a_fault_that_brought_nothing_down_comes_after_one_that_did() {
-    let order = |keys, stop: &str| {
+    let order = |[cause, keys]: [&str; 2], stop: &str| {
         let (oil, stall) = (pattern(keys, OIL), pattern("outcome = true", STALL));
-        let faults = catalogue(&[("a/jam", &pattern("", JAM)), ("a/oil", &oil), ("a/stall", &stall)]);
+        let cause = &format!("explains = ['a/stall']\n{cause}");
+        let faults = catalogue(&[("a/jam", &pattern(cause, JAM)), ("a/oil", &oil), ("a/stall", &stall)]);
         let log = by("other", 1, "n1", OIL).repeat(5) + &at(1, "n1", JAM) + stop + &bustle(1..3);
         alarms(&scan(&faults, log)).join(" ")
     };
     let stop = at(1, "n1", STALL);
-    assert_eq!(order("", ""), "a/oil a/jam");
-    assert_eq!(order("", &stop), "a/jam a/stall a/oil");
-    assert_eq!(order("severity = 'critical'", &stop), "a/oil a/jam a/stall");
+    assert_eq!(order(["", ""], ""), "a/oil a/jam");
+    assert_eq!(order(["", ""], &stop), "a/jam a/stall a/oil");
+    assert_eq!(order(["", "severity = 'critical'"], &stop), "a/oil a/jam a/stall");
+    assert_eq!(order(["routine = true", ""], &stop), "a/oil a/jam a/stall");
+    assert_eq!(order(["routine = true"; 2], &stop), "a/jam a/stall a/oil");
 }

@@ -12,7 +12,7 @@ use dejabug::{
 
 use crate::{
     logs::{JAM, STALL, pattern, time},
-    support::{catalogue, finding, scan},
+    support::{BUILTIN, catalogue, finding, scan},
 };
 
 static FAULTS: LazyLock<Catalogue> =
@@ -89,6 +89,28 @@ fn three_runs_later_a_failure_is_a_warning_if_the_last_went_well() {
     assert_eq!(state_after("Set up", runs(3, "n1") + &run(9, "Tear down", "n2", Some(STALL))), Active);
     let again = run(9, "Set up", "n1", Some(JAM)).replace("step 9", "step 1");
     assert_eq!(outcome_after("Set up", runs(3, "n1") + &again).0, Alarm);
+}
+
+#[test]
+fn what_a_task_printed_before_a_failure_is_left_behind_with_it() {
+    let log = |runs| {
+        let recap = |failed| format!("PLAY RECAP ***\nn1 : ok=1 changed=0 unreachable=0 failed={failed} rescued=0\n");
+        let failed = format!(
+            "PLAY [Set up] ***\nTASK [debug] ***\nok: [n1] => {{\"msg\": \"{JAM}\"}}\nTASK [Give up] ***\n\
+             fatal: [n1]: FAILED! => {{\"msg\": \"see above\"}}\n"
+        );
+        failed + &recap(1) + &format!("PLAY [Tear down] ***\nTASK [Wipe it] ***\nok: [n1]\n{}", recap(0)).repeat(runs)
+    };
+    assert_eq!([0, 3].map(|runs| scan(&FAULTS, log(runs)).verdict), [Alarm, Inconclusive]);
+}
+
+#[test]
+fn an_error_outside_any_task_that_ends_the_log_comes_before_an_earlier_commands_failure() {
+    let line = |minute, text: String| format!("{},000 p={minute} u=me |  {text}\n", time(minute).replace('T', " "));
+    let failure = line(1, "n1 | FAILED! => {\"msg\": \"you must install the sshpass program\"}".into());
+    let error = line(2, "ERROR! 'task' is not a valid attribute for a Play".into());
+    let log = line(0, "n1 | SUCCESS => {}".into()).repeat(200) + &failure + &error;
+    assert_eq!(scan(&BUILTIN, log).findings[0].id, "ansible/playbook-invalid");
 }
 
 #[test]

@@ -61,6 +61,11 @@ fn has_no_failed_unit(case: &Case, placed: &PlacedSeries) -> bool {
 /// By the later runs of an Ansible log.
 fn of_task(case: &Case, placed: &PlacedSeries) -> Option<String> {
     let (attempt, file) = (placed.attempt?, case.file_of(placed));
+    // What a task printed before a failure goes with that.
+    let attempt = match attempt.outcome {
+        TaskResult::PrecededFailure { failure } => &file.stream.attempts[failure as usize],
+        _ => attempt,
+    };
     if !matches!(attempt.outcome, TaskResult::Failed | TaskResult::EndedRun) {
         return None;
     }

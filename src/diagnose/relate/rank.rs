@@ -6,7 +6,10 @@ use std::{
 };
 
 use crate::{
-    diagnose::judge::instance::{DraftFinding, Instance},
+    diagnose::judge::{
+        instance::{DraftFinding, Instance},
+        programs::is_ansible_error,
+    },
     report::{Confidence, Kind, Severity, State},
     resolve::{case::Case, quote::quote, series::End},
 };
@@ -66,7 +69,9 @@ pub fn unexplained_first(draft: &mut DraftFinding) {
 fn is_of_earlier_run(case: &Case, instance: &Instance) -> bool {
     instance.series.iter().all(|placed| {
         let is_ansibles = placed.attempt.is_some() || placed.tallied.program.is_empty();
-        is_ansibles && placed.tallied.last.line < case.file_of(placed).stream.run_starts.last_of_several()
+        let file = case.file_of(placed);
+        let is_earlier_command = placed.attempt.is_some_and(|it| it.is_ad_hoc) && !placed.is_last_trouble;
+        is_earlier_command || is_ansibles && placed.tallied.last.line < file.stream.run_starts.last_of_several()
     })
 }
 
@@ -114,19 +119,24 @@ fn bystanders(case: &Case, drafts: &[DraftFinding], chains: &[Vec<usize>], urgen
     let alarms = stops().flat_map(|at| &drafts[at].instances).filter(|it| it.is_alarm);
     let heads = stops().map(|at| drafts[chains[at][0]].pattern);
     let culprits: HashSet<_> = alarms.filter_map(|it| it.cause).chain(heads).collect();
-    let says_why = |head: usize| !pattern(head).routine || !pattern(head).outcome;
-    let is_explained = |&at: &usize| chains[at].len() > 1 && says_why(chains[at][0]);
-    let explained = stops().filter(is_explained).map(|at| urgencies[at]).max();
+    // A routine error is as often a symptom, so what it brought down outranks only another such error.
+    let explained = |is_routine: bool| {
+        let says_why = |head: usize| !pattern(head).routine || is_routine && !pattern(head).outcome;
+        stops().filter(|&at| chains[at].len() > 1 && says_why(chains[at][0])).map(|at| urgencies[at]).max()
+    };
+    let explained = [false, true].map(explained);
     let is_any_in_status = stops().any(|at| urgencies[at] == Urgency::InStatus);
     let is_bystander = |at: usize| {
         let lead = &drafts[at].instances[0];
         let is_slight = pattern(at).kind != Kind::Bug && lead.severity < Severity::Critical;
-        let is_logged = urgencies[at] < Urgency::InStatus && lead.lead().attempt.is_none();
+        let is_ansibles = lead.lead().attempt.is_some() || is_ansible_error(&lead.lead().tallied.last.text);
+        let is_logged = urgencies[at] < Urgency::InStatus && !is_ansibles;
         !case.tally.is_paste
             && is_slight
             && is_logged
             && !culprits.contains(&drafts[at].pattern)
-            && (explained >= Some(urgencies[at]) || is_any_in_status && case.cluster.vouches_for(lead.lead().place()))
+            && (explained[usize::from(pattern(at).routine)] >= Some(urgencies[at])
+                || is_any_in_status && case.cluster.vouches_for(lead.lead().place()))
     };
     (0..drafts.len()).map(is_bystander).collect()
 }
