@@ -168,6 +168,12 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    /// Whether the status vouches for the place, or at least shows nothing unwell in its namespace.
+    pub fn is_nothing_amiss_at(&self, place: &Place) -> bool {
+        let has_unwell_pod = || self.unwell_pods.values().flatten().any(|(namespace, _)| *namespace == place.namespace);
+        self.vouches_for(place) || !place.namespace.is_empty() && !self.has_unwell_operator(place) && !has_unwell_pod()
+    }
+
     /// Whether the cluster is one node, which is well.
     pub fn is_one_ready_node(&self) -> bool {
         self.nodes.len() == 1 && !self.has_trouble

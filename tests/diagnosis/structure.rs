@@ -4,9 +4,9 @@ use dejabug::Report;
 use serde_json::json;
 
 use crate::{
-    cluster::{File, condition, crashing, gather, log, looping, node, operator, running},
-    logs::{at, time},
-    support::{BUILTIN, finding},
+    cluster::{File, condition, crashing, event, gather, log, looping, node, operator, running},
+    logs::{JAM, STALL, at, pattern, time},
+    support::{BUILTIN, catalogue, finding},
 };
 
 const UNTRUSTED: &str = "ERROR x509: certificate signed by unknown authority\n";
@@ -135,4 +135,21 @@ fn a_node_with_no_pod_network_waits_for_its_plugins_pod_and_no_other() {
     };
     assert_eq!(causes("ovnkube-node-x7k2p"), [Some("outcome/container-crash-loop".into()), None]);
     assert_eq!(causes("web-0"), [None, None]);
+}
+
+#[test]
+fn what_the_status_shows_to_be_down_comes_before_a_fault_where_nothing_is_amiss() {
+    let first = |id: &str, is_ready| {
+        let faults = catalogue(&[(id, &pattern("", JAM)), ("a/stall", &pattern("outcome = true", STALL))]);
+        let (path, text) = event("web", 59, JAM);
+        let files = [
+            operator("console", condition("Degraded", "True", 40, STALL)),
+            running("db-0", is_ready, 0),
+            (path, text.replace("\"Pod\"", "\"Subscription\"")),
+        ];
+        gather(&faults, &files).findings[0].id.clone()
+    };
+    assert_eq!(first("a/jam", true), "a/stall");
+    assert_eq!(first("a/jam", false), "a/jam", "a pod beside it is unwell");
+    assert_eq!(first("cni/network-not-ready", true), "cni/network-not-ready", "others wait for that");
 }

@@ -13,3 +13,4 @@ mod links;
 pub mod rank;
 mod stops;
 mod structure;
+mod urgency;

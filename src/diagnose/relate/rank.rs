@@ -1,15 +1,10 @@
 //! The order of findings: alarms first, a cause before its symptoms, specific before general.
 
-use std::{
-    cmp::Reverse,
-    collections::{HashMap, HashSet},
-};
+use std::{cmp::Reverse, collections::HashMap};
 
+use super::urgency::{Urgency, bystanders};
 use crate::{
-    diagnose::judge::{
-        instance::{DraftFinding, Instance},
-        programs::is_ansible_error,
-    },
+    diagnose::judge::instance::{DraftFinding, Instance},
     report::{Confidence, Kind, Severity, State},
     resolve::{case::Case, quote::quote, series::End},
 };
@@ -109,55 +104,4 @@ pub fn by_cause<'a>(case: &Case, drafts: Vec<DraftFinding<'a>>) -> Vec<DraftFind
     let mut keyed: Vec<_> = keys.into_iter().zip(drafts).collect();
     keyed.sort_by(|a, b| a.0.cmp(&b.0));
     keyed.into_iter().map(|(_, draft)| draft).collect()
-}
-
-/// For each draft, whether it is a fault that brought nothing down, while something else is down: for a known reason, or
-/// by a status that vouches for the fault's own source. A bug or a critical fault never is.
-fn bystanders(case: &Case, drafts: &[DraftFinding], chains: &[Vec<usize>], urgencies: &[Urgency]) -> Vec<bool> {
-    let pattern = |at: usize| case.catalogue.pattern(drafts[at].pattern);
-    let stops = || (0..drafts.len()).filter(|&at| pattern(at).outcome && drafts[at].is_alarm());
-    let alarms = stops().flat_map(|at| &drafts[at].instances).filter(|it| it.is_alarm);
-    let heads = stops().map(|at| drafts[chains[at][0]].pattern);
-    let culprits: HashSet<_> = alarms.filter_map(|it| it.cause).chain(heads).collect();
-    // A routine error is as often a symptom, so what it brought down outranks only another such error.
-    let explained = |is_routine: bool| {
-        let says_why = |head: usize| !pattern(head).routine || is_routine && !pattern(head).outcome;
-        stops().filter(|&at| chains[at].len() > 1 && says_why(chains[at][0])).map(|at| urgencies[at]).max()
-    };
-    let explained = [false, true].map(explained);
-    let is_any_in_status = stops().any(|at| urgencies[at] == Urgency::InStatus);
-    let is_bystander = |at: usize| {
-        let lead = &drafts[at].instances[0];
-        let is_slight = pattern(at).kind != Kind::Bug && lead.severity < Severity::Critical;
-        let is_ansibles = lead.lead().attempt.is_some() || is_ansible_error(&lead.lead().tallied.last.text);
-        let is_logged = urgencies[at] < Urgency::InStatus && !is_ansibles;
-        !case.tally.is_paste
-            && is_slight
-            && is_logged
-            && !culprits.contains(&drafts[at].pattern)
-            && (explained[usize::from(pattern(at).routine)] >= Some(urgencies[at])
-                || is_any_in_status && case.cluster.vouches_for(lead.lead().place()))
-    };
-    (0..drafts.len()).map(is_bystander).collect()
-}
-
-/// How sure it is that an alarm still stands.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Urgency {
-    NoAlarm,
-    Silent,
-    Active,
-    InStatus,
-}
-
-impl Urgency {
-    fn of(draft: &DraftFinding) -> Self {
-        let of_alarm = |it: &Instance| match it.state {
-            _ if it.lead().tallied.holds_at_collection => Self::InStatus,
-            // With no times, nothing shows that it fell silent.
-            State::Unknown if it.last().is_some() => Self::Silent,
-            _ => Self::Active,
-        };
-        draft.instances.iter().filter(|it| it.is_alarm).map(of_alarm).max().unwrap_or(Self::NoAlarm)
-    }
 }

@@ -194,6 +194,11 @@ fn above_pod<'a>(case: &'a Case, namespace: &'a str, pod: &'a Pod) -> impl Itera
     pod.owners.iter().map(move |name| Thing::Workload(namespace, name)).chain(operators)
 }
 
+/// Whether the pattern shows a part to be down that others wait for.
+pub fn shows_part_down(catalogue: &Catalogue, pattern: PatternId) -> bool {
+    !Roles::new(catalogue, pattern).shows_down.is_empty()
+}
+
 /// The parts that a pod of this name brings to its node.
 fn parts_of_pod(name: &str) -> impl Iterator<Item = &'static Part> {
     DEPENDENCIES.parts.iter().filter(move |part| glob::any_matches(&part.pods, name))

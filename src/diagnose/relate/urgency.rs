@@ -1,0 +1,67 @@
+//! How pressing an alarm is, by itself and beside what else is down.
+
+use std::collections::HashSet;
+
+use super::structure::shows_part_down;
+use crate::{
+    diagnose::judge::{
+        instance::{DraftFinding, Instance},
+        programs::is_ansible_error,
+    },
+    report::{Kind, Severity, State},
+    resolve::case::Case,
+};
+
+/// How sure it is that an alarm still stands.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    NoAlarm,
+    Silent,
+    Active,
+    InStatus,
+}
+
+impl Urgency {
+    /// Of the most pressing of its alarms.
+    pub fn of(draft: &DraftFinding) -> Self {
+        let of_alarm = |it: &Instance| match it.state {
+            _ if it.lead().tallied.holds_at_collection => Self::InStatus,
+            // With no times, nothing shows that it fell silent.
+            State::Unknown if it.last().is_some() => Self::Silent,
+            _ => Self::Active,
+        };
+        draft.instances.iter().filter(|it| it.is_alarm).map(of_alarm).max().unwrap_or(Self::NoAlarm)
+    }
+}
+
+/// For each draft, whether it is a fault that brought nothing down, while something else is down: for a known reason, or
+/// by a status that shows nothing amiss where the fault is. A bug, a critical fault or one that others wait for never is.
+pub fn bystanders(case: &Case, drafts: &[DraftFinding], chains: &[Vec<usize>], urgencies: &[Urgency]) -> Vec<bool> {
+    let pattern = |at: usize| case.catalogue.pattern(drafts[at].pattern);
+    let stops = || (0..drafts.len()).filter(|&at| pattern(at).outcome && drafts[at].is_alarm());
+    let alarms = stops().flat_map(|at| &drafts[at].instances).filter(|it| it.is_alarm);
+    let heads = stops().map(|at| drafts[chains[at][0]].pattern);
+    let culprits: HashSet<_> = alarms.filter_map(|it| it.cause).chain(heads).collect();
+    // A routine error is as often a symptom, so what it brought down outranks only another such error.
+    let explained = |is_routine: bool| {
+        let says_why = |head: usize| !pattern(head).routine || is_routine && !pattern(head).outcome;
+        stops().filter(|&at| chains[at].len() > 1 && says_why(chains[at][0])).map(|at| urgencies[at]).max()
+    };
+    let explained = [false, true].map(explained);
+    let is_any_in_status = stops().any(|at| urgencies[at] == Urgency::InStatus);
+    let is_bystander = |at: usize| {
+        let lead = &drafts[at].instances[0];
+        let is_slight = pattern(at).kind != Kind::Bug
+            && lead.severity < Severity::Critical
+            && !shows_part_down(case.catalogue, drafts[at].pattern);
+        let is_ansibles = lead.lead().attempt.is_some() || is_ansible_error(&lead.lead().tallied.last.text);
+        let is_logged = urgencies[at] < Urgency::InStatus && !is_ansibles;
+        !case.tally.is_paste
+            && is_slight
+            && is_logged
+            && !culprits.contains(&drafts[at].pattern)
+            && (explained[usize::from(pattern(at).routine)] >= Some(urgencies[at])
+                || is_any_in_status && case.cluster.is_nothing_amiss_at(lead.lead().place()))
+    };
+    (0..drafts.len()).map(is_bystander).collect()
+}
