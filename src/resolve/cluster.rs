@@ -25,6 +25,7 @@ pub struct Cluster<'a> {
     /// Whether each is well.
     pub nodes: BTreeMap<&'a str, bool>,
     nodes_ready_since: HashMap<&'a str, i64>,
+    nodes_lost_since: HashMap<&'a str, i64>,
     operators: BTreeMap<&'a str, bool>,
     has_trouble: bool,
     /// There are pods, and all are well.
@@ -47,9 +48,10 @@ impl<'a> Cluster<'a> {
                     *home = home.filter(|home| home == namespace);
                     *cluster.replicas.entry((namespace, stem(name))).or_default() |= pod.readiness == Readiness::Well;
                 }
-                Health::Node { name, is_well, ready_since } => {
+                Health::Node { name, is_well, is_ready, since } => {
                     *cluster.nodes.entry(name).or_insert(true) &= is_well;
-                    cluster.nodes_ready_since.extend(ready_since.map(|time| (name.as_str(), time)));
+                    let times = if *is_ready { &mut cluster.nodes_ready_since } else { &mut cluster.nodes_lost_since };
+                    times.extend(since.map(|time| (name.as_str(), time)));
                 }
                 Health::Operator { name, is_well, namespaces } => {
                     *cluster.operators.entry(name).or_insert(true) &= is_well;
@@ -132,6 +134,11 @@ impl<'a> Cluster<'a> {
         } else {
             self.pod(place).filter(|pod| pod.readiness == Readiness::Well)?.since
         }
+    }
+
+    /// When the place ceased to be Ready, if it is a node.
+    pub fn lost_since(&self, place: &Place) -> Option<i64> {
+        self.nodes_lost_since.get(place.host.as_str()).copied().filter(|_| place.namespace.is_empty())
     }
 
     /// Whether the place is a node itself, and that is Ready whatever else ails it.

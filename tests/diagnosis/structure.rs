@@ -1,11 +1,11 @@
 //! Causes follow how a cluster is built, and never time alone.
 
-use dejabug::Report;
+use dejabug::{Report, report::State};
 use serde_json::json;
 
 use crate::{
     cluster::{File, condition, crashing, event, gather, log, looping, node, operator, running},
-    logs::{JAM, STALL, at, pattern, time},
+    logs::{JAM, STALL, at, by, pattern, time},
     support::{BUILTIN, catalogue, finding},
 };
 
@@ -152,4 +152,16 @@ fn what_the_status_shows_to_be_down_comes_before_a_fault_where_nothing_is_amiss(
     assert_eq!(first("a/jam", true), "a/stall");
     assert_eq!(first("a/jam", false), "a/jam", "a pod beside it is unwell");
     assert_eq!(first("cni/network-not-ready", true), "cni/network-not-ready", "others wait for that");
+}
+
+#[test]
+fn a_kubelets_crash_is_not_why_its_node_was_lost_long_afterwards() {
+    let state = |program, lost: u32| {
+        let (path, text) = node("n2", "Unknown");
+        let log = ("host_service_logs/a.log".into(), by(program, 5, "n2", JAM));
+        let files = [(path, text.replace(&time(0), &time(lost))), log];
+        finding(&gather(&catalogue(&[("a/jam", &pattern("fatal = true", JAM))]), &files), "a/jam").state
+    };
+    assert_eq!([state("kubelet", 50), state("kubelet", 6)], [State::Past, State::Unknown]);
+    assert_eq!(state("gadgetd", 50), State::Unknown, "a node stays Ready for a while without other programs");
 }

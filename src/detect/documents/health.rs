@@ -54,7 +54,9 @@ pub enum Health {
     Node {
         name: String,
         is_well: bool,
-        ready_since: Option<i64>,
+        is_ready: bool,
+        /// When it last became Ready, or ceased to be.
+        since: Option<i64>,
     },
     Operator {
         name: String,
@@ -84,7 +86,7 @@ pub fn of(found: &[(HealthRole, &Holding)], is_well: bool) -> Vec<Health> {
     let mut health = Vec::new();
     for (role, holding) in found {
         let (name, place) = (holding.subject.document.name.to_string(), &holding.subject.document.place);
-        let ready_since = holding.since.is_dated().then_some(holding.since.seconds);
+        let since = holding.since.is_dated().then_some(holding.since.seconds);
         if matches!(role, HealthRole::Node | HealthRole::Operator | HealthRole::Part) {
             let kind = holding.subject.document.kind.to_string();
             health.push(Health::Part { kind, name: name.clone(), place: place.clone().into(), is_well });
@@ -96,11 +98,13 @@ pub fn of(found: &[(HealthRole, &Holding)], is_well: bool) -> Vec<Health> {
                 let owners =
                     ["owner", "workload"].map(|it| holding.capture(it)).into_iter().filter(|it| !it.is_empty());
                 let (node, owners) = (place.host.clone(), owners.map(str::to_owned).collect());
-                let pod = Pod { node, readiness: readiness(holding), since: ready_since, owners, containers };
+                let pod = Pod { node, readiness: readiness(holding), since, owners, containers };
                 health.push(Health::Pod { namespace: place.namespace.clone(), name, pod });
             }
             HealthRole::Run => health.extend(run(name, holding).map(Health::Run)),
-            HealthRole::Node => health.push(Health::Node { name, is_well, ready_since }),
+            HealthRole::Node => {
+                health.push(Health::Node { name, is_well, is_ready: readiness(holding) == Readiness::Well, since });
+            }
             HealthRole::Operator => {
                 let namespaces = all(HealthRole::Claim).map(|it| it.capture("namespace").into()).collect();
                 health.push(Health::Operator { name, is_well, namespaces });

@@ -26,7 +26,8 @@ pub fn reason(case: &Case, pattern: PatternId, series: &[&PlacedSeries], state: 
 fn of_host(case: &Case, id: PatternId, series: &[&PlacedSeries]) -> Option<String> {
     let pattern = case.catalogue.pattern(id);
     let is_hosts = |it: &&PlacedSeries| {
-        it.last.is_some() && it.attempt.is_none() && it.tallied.object.is_none() && !case.is_from_cluster(it)
+        let is_of_pod = case.is_from_cluster(it) && !it.place().pod.is_empty();
+        it.last.is_some() && it.attempt.is_none() && it.tallied.object.is_none() && !is_of_pod
     };
     if case.tally.is_paste
         || pattern.kind != Kind::Fault

@@ -107,6 +107,10 @@ impl Logged<'_> {
             {
                 format!("not seen for {silence}, and the pod's present trouble began after it")
             }
+            // A node is lost within a minute of its kubelet or runtime.
+            Some(Readiness::Unwell) if runs_pods(program) && cluster.lost_since(place) > Some(last + QUIET) => {
+                format!("not seen for {silence}, and the node's present trouble began long after it")
+            }
             Some(Readiness::Unwell) if is_silent && (self.is_fatal || is_event) => {
                 return Some((
                     State::Unknown,
