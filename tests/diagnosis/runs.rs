@@ -186,7 +186,15 @@ fn a_mistyped_command_is_history_once_another_has_gone_well() {
     let mistyped = |minute| format!("{},000 p=7 u=me |  ERROR! the playbook: {JAM}\n", time(minute).replace('T', " "));
     assert_eq!(finding(&scan(&FAULTS, mistyped(1) + &run(2, "one", "n1", None)), "a/jam").state, Past);
     assert_eq!(finding(&scan(&FAULTS, run(2, "one", "n1", None) + &mistyped(3)), "a/jam").state, Active);
-    assert_eq!(finding(&scan(&FAULTS, mistyped(1) + &run(2, "one", "n1", Some(STALL))), "a/jam").state, Active);
+    let report = scan(&FAULTS, mistyped(1) + &run(2, "one", "n1", Some(STALL)));
+    assert_eq!(report.alarms().map(|it| &*it.id).collect::<Vec<_>>(), ["a/stall"]);
+    assert_eq!(finding(&report, "a/jam").state, State::Unknown);
+    let cut_off: String = run(0, "one", "n1", None).split_inclusive('\n').take(3).collect();
+    assert_eq!(finding(&scan(&FAULTS, cut_off.clone() + &mistyped(1)), "a/jam").state, Active);
+    for error in [mistyped(1), mistyped(1).replace("ERROR! ", "")] {
+        let log = cut_off.clone() + &error + &run(2, "one", "n1", None);
+        assert_eq!(finding(&scan(&FAULTS, log), "a/jam").state, Past, "{error}");
+    }
     let by_another_tool =
         format!("ERROR {JAM}\nPLAY [one] ***\nPLAY RECAP ***\nn1 : ok=1 changed=0 unreachable=0 failed=0\n");
     assert!(finding(&scan(&FAULTS, by_another_tool), "a/jam").alarm);

@@ -7,7 +7,10 @@ use crate::decode::ansible::marks::Mark;
 pub struct Starts {
     /// Only Ansible writes to the stream, as to a `log_path`.
     pub is_own_log: bool,
+    has_recap: bool,
     runs: u64,
+    /// That of the last play, where the log names it.
+    process: Vec<u8>,
     /// Of the last three runs, the latest first.
     latest: [u64; 3],
     /// Whether no host has failed in the last run's recap. None until that begins.
@@ -16,16 +19,19 @@ pub struct Starts {
 }
 
 impl Starts {
-    /// A run begins with the first play after a recap.
-    pub fn follow(&mut self, mark: &Mark, line: u64, is_in_own_log: bool) {
+    /// A run begins with the first play after a recap, or with another process's, since an error may end one without a
+    /// recap.
+    pub fn follow(&mut self, mark: &Mark, line: u64, process: &[u8], is_in_own_log: bool) {
         match mark {
-            Mark::Play(_) if self.runs == 0 || self.is_last_good.is_some() => {
+            Mark::Play(_) if self.runs == 0 || self.is_last_good.is_some() || self.process != process => {
+                process.clone_into(&mut self.process);
                 self.earlier_good = self.last_good();
                 self.latest = [line, self.latest[0], self.latest[1]];
                 (self.runs, self.is_last_good) = (self.runs + 1, None);
             }
             Mark::Recap { failed, unreachable, .. } => {
-                self.is_own_log = is_in_own_log && (self.is_own_log || self.runs <= 1);
+                self.is_own_log = is_in_own_log && (self.is_own_log || !self.has_recap);
+                self.has_recap = true;
                 *self.is_last_good.get_or_insert(true) &= *failed == 0 && *unreachable == 0;
             }
             _ => {}

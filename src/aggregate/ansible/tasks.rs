@@ -91,10 +91,10 @@ impl Tasks {
         if !matches!(mark, Mark::Echo | Mark::Origin | Mark::Result { .. }) {
             self.release(table, id, None);
         }
-        self.starts.follow(mark, located.line, hit.wrapper == Wrapper::AnsibleLog);
         self.has_bare_banners |= matches!(mark, Mark::Play(_)) && hit.wrapper == Wrapper::None;
         let has_pid = hit.wrapper == Wrapper::AnsibleLog && !self.has_bare_banners;
         let process = if has_pid { part(located.bytes, &hit.process) } else { b"" };
+        self.starts.follow(mark, located.line, process, hit.wrapper == Wrapper::AnsibleLog);
         let failure = self.runs.follow(mark, process, &mut table.tally.streams[id].attempts);
         match (mark, failure) {
             (Mark::Origin, _) => self.source_until = located.line + SOURCE_LINES,

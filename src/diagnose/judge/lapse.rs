@@ -2,7 +2,7 @@
 
 use super::{
     logged::{Logged, QUIET},
-    programs::{never_stops, program_names},
+    programs::{is_ansible_error, never_stops, program_names},
     restarts, state,
 };
 use crate::{
@@ -14,7 +14,9 @@ use crate::{
 
 /// How the series of one instance were left behind, if all that are not past were.
 pub fn reason(case: &Case, pattern: PatternId, series: &[&PlacedSeries], state: State) -> Option<String> {
-    let of_one = |&placed: &&PlacedSeries| of_task(case, placed).or_else(|| restarts::lapse(case, placed));
+    let of_one = |&placed: &&PlacedSeries| {
+        of_command(case, placed).or_else(|| of_task(case, placed)).or_else(|| restarts::lapse(case, placed))
+    };
     let Some(reason) = series.iter().find_map(of_one) else {
         return (state == State::Unknown).then(|| of_host(case, pattern, series))?;
     };
@@ -59,6 +61,18 @@ fn has_no_failed_unit(case: &Case, placed: &PlacedSeries) -> bool {
     !program.is_empty() && !never_stops(program) && failed.is_some_and(|units| !units.iter().any(runs_it))
 }
 
+/// For what Ansible said outside any playbook's task, which its user read before running the next.
+fn of_command(case: &Case, placed: &PlacedSeries) -> Option<String> {
+    let last = &placed.tallied.last;
+    let starts = &case.file_of(placed).stream.run_starts;
+    // Output with no times may be that of one command, which goes on after such an error.
+    let is_command = placed.attempt.map_or_else(
+        || is_ansible_error(&last.text) && placed.last.is_some(),
+        |it| it.is_ad_hoc && it.outcome == TaskResult::Failed,
+    );
+    (is_command && starts.has_run_after(last.line)).then(|| "a playbook was run after it".into())
+}
+
 /// By the later runs of an Ansible log.
 fn of_task(case: &Case, placed: &PlacedSeries) -> Option<String> {
     let (attempt, file) = (placed.attempt?, case.file_of(placed));
@@ -83,9 +97,6 @@ fn of_task(case: &Case, placed: &PlacedSeries) -> Option<String> {
         return Some(format!("its run reached no host and the play later went well on others, but {fate}"));
     }
     let (starts, line) = (&file.stream.run_starts, placed.tallied.last.line);
-    if attempt.is_ad_hoc && starts.has_run_after(line) {
-        return Some("it was a single command, and a playbook was run after it".into());
-    }
     if starts.ends_well_long_after(line) {
         return Some(format!("several runs followed and the last went well, but {fate}"));
     }
