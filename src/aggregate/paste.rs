@@ -7,6 +7,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use super::{located::LocatedHit, series_table::SeriesTable, unmet};
 use crate::{
+    catalogue::language::pattern::Pattern,
     decode::{
         ansible::marks::Mark,
         line::{unquote::unquote, words},
@@ -95,7 +96,9 @@ impl Paste {
         tally.unrecognised = self.records.iter().filter(|kept| is_unknown(&kept.hit)).count() as u64;
 
         let mut raised = tally.series.iter().filter_map(|series| Some(catalogue.pattern(raised_by(series.rule?)?)));
-        if raised.any(|it| it.kind != Kind::Noise && it.severity >= Severity::Error && !it.outcome && !it.fallback) {
+        // A bug that needs further evidence may turn out to be only possible.
+        let is_sure = |it: &Pattern| it.kind == Kind::Fault || it.kind == Kind::Bug && it.support.is_empty();
+        if raised.any(|it| is_sure(it) && it.severity >= Severity::Error && !it.outcome && !it.fallback) {
             return;
         }
         // Beside a real error, a line whose own level says that it is none needs a word of failure.

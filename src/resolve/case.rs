@@ -65,13 +65,14 @@ impl<'a> Case<'a> {
             Source::new(file.place_at(it.passage).clone(), &it.host, file, &cluster, &hosts)
         };
         let collected = |file: &File| bundles.get(file.root?)?.collected;
-        let (sources, mut assumptions) = sources::gather((tally, &files), source_of, collected, settings);
+        let (mut sources, mut assumptions) = sources::gather((tally, &files), source_of, collected, settings);
         for (root, _) in bundles.iter().filter(|(_, bundle)| bundle.is_superseded) {
             let name = last_name(root);
             assumptions.insert(format!("{name} is older than the bundle around it, and was taken as history"));
         }
         let end = bundles.values().filter_map(|bundle| bundle.collected).max();
         let end = end.or_else(|| sources::end_of_case(&sources, tally.time_of_status));
+        sources::trust_containers(&mut sources, end);
 
         let place = |series: &'a Series| {
             // A version that was printed before the window still holds in it.

@@ -26,10 +26,15 @@ pub struct Distinct {
 }
 
 impl Distinct {
+    /// Those since the last long pause.
+    pub fn last_events(&self) -> &[Event] {
+        self.events.chunk_by(|a, b| b.second - a.second <= SPELL_PAUSE + self.stretch).next_back().unwrap_or_default()
+    }
+
     /// For how many seconds the events have gone on without a pause, up to the last.
     pub fn last_spell(&self) -> i64 {
-        let spell = self.events.chunk_by(|a, b| b.second - a.second <= SPELL_PAUSE + self.stretch).next_back();
-        spell.map_or(0, |spell| spell[spell.len() - 1].second - spell[0].second)
+        let spell = self.last_events();
+        spell.first().zip(spell.last()).map_or(0, |(first, last)| last.second - first.second)
     }
 }
 

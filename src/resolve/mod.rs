@@ -24,6 +24,7 @@ pub mod runs;
 pub mod series;
 pub mod snapshots;
 pub mod sources;
+pub mod subjects;
 
 use chrono::{DateTime, Utc};
 

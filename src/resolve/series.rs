@@ -1,6 +1,6 @@
 //! A series once its place and its times are settled.
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::OnceLock};
 
 use super::{
     cluster::Cluster,
@@ -41,6 +41,7 @@ pub struct PlacedSeries<'a> {
     pub samples: [(&'a Sample, Option<i64>); 2],
     /// No error or match stands below it in its log.
     pub is_last_trouble: bool,
+    pub(super) pods: OnceLock<Vec<String>>,
 }
 
 impl<'a> PlacedSeries<'a> {
@@ -91,6 +92,7 @@ impl<'a> PlacedSeries<'a> {
             last,
             samples,
             is_last_trouble: false,
+            pods: OnceLock::new(),
         })
     }
 }

@@ -83,7 +83,7 @@ pub struct SourceActivity<'a> {
     writers: HashMap<Writer<'a>, Latest>,
     /// Its times may be hours out.
     is_zone_assumed: bool,
-    /// Its bundle was collected then, so no time before that is a stray.
+    /// Its bundle was collected then, or the case ends then, so no time before that is a stray.
     collected: Option<i64>,
 }
 
@@ -137,6 +137,13 @@ pub fn gather<'a>(
         assumptions.extend(file.timing.assumed_year.clone().filter(|_| activity.clock == Clock::Yearless));
     }
     (sources, assumptions)
+}
+
+/// A container may be silent for long, and one clock dates all its lines. So none before the end of the case is a stray.
+pub fn trust_containers(sources: &mut HashMap<Source, SourceActivity>, end: Option<i64>) {
+    for (_, heard) in sources.iter_mut().filter(|(source, _)| !source.place.container.is_empty()) {
+        heard.collected = heard.collected.or(end);
+    }
 }
 
 /// The end of a case that gives no time of collection: of its logs, or of what its objects speak of.

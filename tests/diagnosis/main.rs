@@ -25,4 +25,5 @@ mod status;
 mod structure;
 #[path = "../support/mod.rs"]
 mod support;
+mod units;
 mod verdict;

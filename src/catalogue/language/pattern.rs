@@ -266,6 +266,11 @@ impl Block {
 }
 
 impl Pattern {
+    /// Whether its messages are another's report of a program, which each instance names.
+    pub fn names_program(&self) -> bool {
+        self.instance == ["program"]
+    }
+
     /// The tests of one block.
     pub fn block(&self, block: Block) -> &[Test] {
         match block {

@@ -21,6 +21,7 @@ pub struct Part {
     pub name: String,
     pub per_node: bool,
     pub pods: Vec<Glob>,
+    pub programs: Vec<String>,
     pub needs: Vec<String>,
     pub operators: Vec<String>,
     pub down: Vec<Glob>,

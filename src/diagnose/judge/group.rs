@@ -7,6 +7,7 @@ use super::{
     confidence::{self, Assessment},
     instance::{ClaimedRecords, DraftFinding},
     standing::Standing,
+    units::Units,
     weight,
 };
 use crate::{
@@ -28,7 +29,7 @@ pub fn drafts<'a>(
     claimed: &mut ClaimedRecords<'a>,
     counts: impl Fn(&Pattern, &PlacedSeries, &ClaimedRecords) -> bool,
 ) -> Vec<DraftFinding<'a>> {
-    let standing = Standing::new(case);
+    let (standing, units) = (Standing::new(case), Units::new(case));
     let mut places: BTreeMap<_, Vec<&PlacedSeries>> = BTreeMap::new();
     for placed in &case.series {
         let Some(Purpose::Pattern { pattern, block: Block::Match, .. }) = case.purpose(placed) else { continue };
@@ -80,7 +81,7 @@ pub fn drafts<'a>(
             });
         }
         let last = drafts.len() - 1;
-        let mut instance = weight::judge(case, &standing, pattern, series, assessment);
+        let mut instance = weight::judge(case, (&standing, &units), pattern, series, assessment);
         instance.is_alarm &= drafts[last].suppressed_by.is_none() && settings.alarms_on(instance.severity);
         drafts[last].instances.push(instance);
     }

@@ -4,6 +4,7 @@ use super::{
     logged::{Logged, QUIET},
     programs::{is_ansible_error, never_stops, program_names},
     restarts, state,
+    units::Units,
 };
 use crate::{
     aggregate::ansible::attempt::TaskResult,
@@ -13,15 +14,24 @@ use crate::{
 };
 
 /// How the series of one instance were left behind, if all that are not past were.
-pub fn reason(case: &Case, pattern: PatternId, series: &[&PlacedSeries], state: State) -> Option<String> {
-    let of_one = |&placed: &&PlacedSeries| {
-        of_command(case, placed).or_else(|| of_task(case, placed)).or_else(|| restarts::lapse(case, placed))
+pub fn reason<'a>(
+    case: &Case,
+    units: &Units<'a>,
+    pattern: PatternId,
+    series: &[&'a PlacedSeries<'a>],
+    state: State,
+) -> Option<String> {
+    let of_one = |&placed: &&'a PlacedSeries<'a>| {
+        of_command(case, placed)
+            .or_else(|| of_task(case, placed))
+            .or_else(|| restarts::lapse(case, placed))
+            .or_else(|| units.lapse(case, case.catalogue.pattern(pattern), placed))
     };
-    let Some(reason) = series.iter().find_map(of_one) else {
-        return (state == State::Unknown).then(|| of_host(case, pattern, series))?;
-    };
-    let rest: Vec<&PlacedSeries> = series.iter().copied().filter(|placed| of_one(placed).is_none()).collect();
-    (rest.is_empty() || state::judge(case, Some(pattern), &rest).0 == State::Past).then_some(reason)
+    let of_each = series.iter().find_map(of_one).filter(|_| {
+        let rest: Vec<&PlacedSeries> = series.iter().copied().filter(|placed| of_one(placed).is_none()).collect();
+        rest.is_empty() || state::judge(case, Some(pattern), &rest).0 == State::Past
+    });
+    of_each.or_else(|| (state == State::Unknown).then(|| of_host(case, pattern, series))?)
 }
 
 /// By a later boot of its host, by its units, or by its age. What has stopped stays stopped, so that takes longer.

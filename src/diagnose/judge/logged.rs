@@ -47,7 +47,7 @@ impl<'a> Logged<'a> {
 
     /// The program that stopped, where the message is another's report of it.
     pub(super) fn named_program(&self) -> Option<&'a str> {
-        self.pattern.filter(|pattern| pattern.instance == ["program"]).map(|_| &*self.latest.tallied.key)
+        self.pattern.filter(|pattern| pattern.names_program()).map(|_| &*self.latest.tallied.key)
     }
 
     pub(super) fn is_of_previous_run(&self) -> bool {

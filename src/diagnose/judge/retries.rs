@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Clients try again sooner than this, unless they have shown a longer back-off.
-const RETRY: i64 = 120;
+pub const RETRY: i64 = 120;
 
 impl Logged<'_> {
     /// Whether its retries have ceased, and its program logged more or its node shows it to be up.

@@ -1,6 +1,6 @@
 //! How much one instance weighs: its state, and whether that makes it graver or slighter than its pattern.
 
-use super::{confidence::Assessment, instance::Instance, lapse, programs, standing::Standing, state};
+use super::{confidence::Assessment, instance::Instance, lapse, programs, standing::Standing, state, units::Units};
 use crate::{
     catalogue::language::pattern::Pattern,
     model::{duration::span, id::PatternId, place::Place},
@@ -17,7 +17,7 @@ const HOSTS_PROGRAMS: usize = 5;
 /// The instance of these series. It alarms here whatever `--ignore` and `--fail-on` say.
 pub fn judge<'a>(
     case: &'a Case<'a>,
-    standing: &Standing,
+    (standing, units): (&Standing, &Units<'a>),
     position: PatternId,
     mut series: Vec<&'a PlacedSeries<'a>>,
     assessment: Assessment,
@@ -28,7 +28,7 @@ pub fn judge<'a>(
     });
     let judged = state::judge(case, Some(position), &series);
     let lapse = (judged.0 != State::Past && pattern.kind != Kind::Noise)
-        .then(|| lapse::reason(case, position, &series, judged.0))
+        .then(|| lapse::reason(case, units, position, &series, judged.0))
         .flatten();
     let has_lapsed = lapse.is_some();
     let (state, mut state_reason) = lapse.map_or(judged, |reason| (State::Unknown, reason));

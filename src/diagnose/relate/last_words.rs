@@ -45,7 +45,8 @@ pub fn find<'a>(case: &'a Case<'a>, claimed: &ClaimedRecords, drafts: &mut [Draf
             let is_status = stop.tallied.holds_at_collection;
             let period = if is_status { ANY_TIME } else { stop.period(0) };
             let own = stops::keys_of_stop(stop).into_iter().flat_map(|key| index.find(key, &period).copied());
-            let own = own.filter(|said| stops::are_last_words(said, stop) && (is_status || is_before(said, stop)));
+            let own =
+                own.filter(|said| stops::are_last_words(case, said, stop) && (is_status || is_before(said, stop)));
             let above = errors().take_while(|_| case.tally.is_paste).filter(|said| is_just_above(said, stop));
             let last = own.max_by_key(latest).or_else(|| above.max_by_key(latest));
             instance.last_words = last.filter(|said| said.tallied.rule.is_none() && claimed.on(said).next().is_none());

@@ -5,8 +5,8 @@
 
 use super::{
     stops::{
-        LAST_WORDS, are_last_words, is_of_another_pod, is_pasted_from_another_pod, keys_of_last_words, keys_of_stop,
-        stops_another,
+        LAST_WORDS, are_last_words, is_about_other_pods, is_of_another_pod, is_pasted_from_another_pod, is_right_above,
+        keys_of_last_words, keys_of_stop, stops_another,
     },
     structure::Structure,
 };
@@ -132,14 +132,19 @@ impl Link {
             Self::Declared => {
                 is_weighty
                     && is_near(case, reach(case, cause.pattern), from, to)
-                    && (reach(case, cause.pattern) == Reach::Cluster || !are_of_other_namespaces(case, from, to))
+                    && (reach(case, cause.pattern) == Reach::Cluster
+                        || !are_of_other_namespaces(case, from, to) && !is_about_other_pods(from, to))
+                    // What a container logs does not stop a unit of its host.
+                    && (!theirs.names_program() || from.place().container.is_empty())
                     && !(theirs.outcome && is_pasted_from_another_pod(case, from, to))
                     && !(theirs.outcome && (stops_another(ours, from, to) || is_of_another_pod(ours, theirs, from, to)))
             }
             Self::LastWords => {
-                // What healthy programs log too counts only as the very last trouble of a container.
-                let is_telling = !ours.routine || from.is_last_trouble && !from.place().container.is_empty();
-                is_weighty && is_telling && are_last_words(from, to)
+                // What healthy programs log too counts only as the very last trouble of a container or a unit.
+                let is_telling = !ours.routine
+                    || from.is_last_trouble && !from.place().container.is_empty()
+                    || theirs.names_program() && is_right_above(from, to);
+                is_weighty && is_telling && are_last_words(case, from, to)
             }
             // The key that found the cause is the thing that they share.
             Self::Structure => {

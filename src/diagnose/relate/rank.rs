@@ -71,8 +71,8 @@ fn is_of_earlier_run(case: &Case, instance: &Instance) -> bool {
 }
 
 /// Moves each symptom to below its cause. A chain that holds an alarm goes before one that holds none, and one that
-/// hangs from an earlier run, a routine error or a fault that brought nothing down goes after those that are more
-/// pressing.
+/// hangs from an earlier run, a routine error, one that has ceased or a fault that brought nothing down goes after those
+/// that are more pressing.
 pub fn by_cause<'a>(case: &Case, drafts: Vec<DraftFinding<'a>>) -> Vec<DraftFinding<'a>> {
     let positions: HashMap<_, usize> = drafts.iter().enumerate().map(|(at, draft)| (draft.pattern, at)).collect();
     let causes: Vec<Option<usize>> = drafts.iter().map(|draft| draft.cause.map(|cause| positions[&cause])).collect();
@@ -85,12 +85,14 @@ pub fn by_cause<'a>(case: &Case, drafts: Vec<DraftFinding<'a>>) -> Vec<DraftFind
     // Of the finding, and of anything beneath it.
     let mut urgencies = vec![Urgency::NoAlarm; drafts.len()];
     for (draft, chain) in drafts.iter().zip(&chains) {
-        chain.iter().for_each(|&at| urgencies[at] = urgencies[at].max(Urgency::of(draft)));
+        let urgency = Urgency::of(case, draft);
+        chain.iter().for_each(|&at| urgencies[at] = urgencies[at].max(urgency));
     }
     let utmost = urgencies.iter().copied().max();
     let bystanders = bystanders(case, &drafts, &chains, &urgencies);
     let is_minor = |at: usize| {
-        case.catalogue.pattern(drafts[at].pattern).routine && Some(urgencies[at]) < utmost || bystanders[at]
+        let may_be_over = case.catalogue.pattern(drafts[at].pattern).routine || urgencies[at] == Urgency::Ceased;
+        may_be_over && Some(urgencies[at]) < utmost || bystanders[at]
     };
     // Of earlier runs, the latest comes first.
     let earlier_run = |at: usize| {

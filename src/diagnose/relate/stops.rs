@@ -9,6 +9,8 @@ use crate::{
 /// A program's last errors before it stopped.
 pub const LAST_WORDS: i64 = 300;
 pub const LAST_LINES: u64 = 50;
+/// systemd tells of an exit in so many lines.
+const EXIT_LINES: u64 = 2;
 
 /// The keys under which a series is filed as what a program may have logged last.
 pub fn keys_of_last_words(series: &PlacedSeries) -> Vec<Key> {
@@ -67,12 +69,22 @@ pub fn is_pasted_from_another_pod(case: &Case, cause: &PlacedSeries, outcome: &P
     let (said, pod) = (cause.tallied, &outcome.place().pod);
     let above =
         case.tally.logs_commands.iter().rfind(|(stream, line, _)| *stream == said.stream && *line < said.first.line);
-    let workload = |name: &str| name.rsplit_once('-').map_or(name, |(stem, _)| stem).to_owned();
     said.object.is_none() && !pod.is_empty() && above.is_some_and(|(.., logged)| workload(logged) != workload(pod))
 }
 
+/// Whether the cause is about one pod or its replicas, and the symptom about others. A kubelet tells of all its pods.
+pub fn is_about_other_pods(cause: &PlacedSeries, symptom: &PlacedSeries) -> bool {
+    let [pod, more @ ..] = cause.pods() else { return false };
+    let is_replica = |other: &String| workload(other) == workload(pod);
+    more.iter().all(is_replica) && !symptom.pods().is_empty() && !symptom.pods().iter().any(is_replica)
+}
+
+fn workload(pod: &str) -> &str {
+    pod.rsplit_once('-').map_or(pod, |(stem, _)| stem)
+}
+
 /// Whether the one was logged by the program that the other says has stopped, shortly before.
-pub fn are_last_words(cause: &PlacedSeries, outcome: &PlacedSeries) -> bool {
+pub fn are_last_words(case: &Case, cause: &PlacedSeries, outcome: &PlacedSeries) -> bool {
     let (said, stopped) = (cause.tallied, outcome.tallied);
     let is_just_before = match (cause.first.zip(cause.last), outcome.last) {
         _ if stopped.holds_at_collection => true,
@@ -90,7 +102,29 @@ pub fn are_last_words(cause: &PlacedSeries, outcome: &PlacedSeries) -> bool {
         && cause.is_in_stream_of(outcome)
         && said.first.line + LAST_LINES < stopped.first.line
         && said.last.line + LAST_LINES < stopped.last.line;
-    outcome.attempt.is_none() && is_just_before && !is_far_above && is_of_same_program(cause, outcome)
+    outcome.attempt.is_none()
+        && is_just_before
+        && !is_far_above
+        && is_of_same_program(cause, outcome)
+        && !is_beside_the_point(case, cause, outcome)
+}
+
+/// Whether nothing stands between the one and systemd's report of the other.
+pub fn is_right_above(cause: &PlacedSeries, stop: &PlacedSeries) -> bool {
+    let lines = stop.tallied.last.line.checked_sub(cause.tallied.last.line);
+    cause.is_in_stream_of(stop) && lines.is_some_and(|lines| lines <= EXIT_LINES)
+}
+
+/// Whether the two only share their reporter, who tells in the outcome of a pod's failure and not of its own.
+fn is_beside_the_point(case: &Case, cause: &PlacedSeries, outcome: &PlacedSeries) -> bool {
+    if cause.source != outcome.source || outcome.tallied.object.is_some() || outcome.pods().is_empty() {
+        return false;
+    }
+    match cause.pods() {
+        // A container stops for a reason of its own, unless someone pasted the two together.
+        [] => !case.tally.is_paste && outcome.tallied.key.starts_with(&outcome.pods()[0]),
+        named => !named.iter().any(|pod| outcome.pods().iter().any(|it| workload(it) == workload(pod))),
+    }
 }
 
 fn is_of_same_program(cause: &PlacedSeries, outcome: &PlacedSeries) -> bool {

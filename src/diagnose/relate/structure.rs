@@ -114,7 +114,9 @@ impl Structure {
             let mut waiting = parts_of_pod(pod).flat_map(|part| &part.waiting);
             waiting.any(|it| ids().any(|id| glob::any_matches(&it.patterns, id)))
         };
-        for part in &roles.shows_down {
+        let stopped = stopped_program(roles, series);
+        let of_program = DEPENDENCIES.parts.iter().filter(|part| part.programs.iter().any(|it| it == stopped));
+        for part in roles.shows_down.iter().copied().chain(of_program) {
             if !part.per_node {
                 things.push(Thing::Part(&part.name));
                 continue;
@@ -167,6 +169,16 @@ impl Structure {
             things.push(Thing::PartInRecord(&part.name, tallied.stream, tallied.last.line));
         }
         things
+    }
+}
+
+/// The unit or container that the series shows to have stopped, or nothing.
+fn stopped_program<'a>(roles: &Roles, series: &'a PlacedSeries) -> &'a str {
+    let (tallied, container) = (series.tallied, series.place().container.as_str());
+    match tallied.key.rsplit(' ').next() {
+        Some(named) if roles.is_outcome && !roles.is_of_operator && !named.is_empty() => named,
+        _ if tallied.is_fatal || roles.is_outcome && tallied.holds_at_collection => container,
+        _ => "",
     }
 }
 

@@ -7,6 +7,7 @@ use crate::{
     diagnose::judge::{
         instance::{DraftFinding, Instance},
         programs::is_ansible_error,
+        retries::RETRY,
     },
     report::{Kind, Severity, State},
     resolve::case::Case,
@@ -17,21 +18,36 @@ use crate::{
 pub enum Urgency {
     NoAlarm,
     Silent,
+    /// It kept coming, and has now been absent for longer than ever before.
+    Ceased,
     Active,
     InStatus,
 }
 
 impl Urgency {
     /// Of the most pressing of its alarms.
-    pub fn of(draft: &DraftFinding) -> Self {
+    pub fn of(case: &Case, draft: &DraftFinding) -> Self {
         let of_alarm = |it: &Instance| match it.state {
             _ if it.lead().tallied.holds_at_collection => Self::InStatus,
             // With no times, nothing shows that it fell silent.
             State::Unknown if it.last().is_some() => Self::Silent,
+            _ if has_ceased(case, it) => Self::Ceased,
             _ => Self::Active,
         };
         draft.instances.iter().filter(|it| it.is_alarm).map(of_alarm).max().unwrap_or(Self::NoAlarm)
     }
+}
+
+fn has_ceased(case: &Case, instance: &Instance) -> bool {
+    let spell = instance.distinct.last_events();
+    let longest_pause = spell.array_windows().map(|[a, b]| b.second - a.second).max().filter(|&pause| pause > 0);
+    let silence = case.now(instance.lead()).zip(instance.last()).map(|(now, last)| now - last);
+    let is_stop = instance.series.iter().any(|it| {
+        it.tallied.is_fatal
+            || it.attempt.is_some()
+            || it.tallied.patterns.iter().any(|&it| case.catalogue.pattern(it).fatal)
+    });
+    !is_stop && longest_pause.zip(silence).is_some_and(|(pause, silence)| silence > RETRY.max(pause * 3 / 2))
 }
 
 /// For each draft, whether it is a fault that brought nothing down, while something else is down: for a known reason, or

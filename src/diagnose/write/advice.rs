@@ -1,15 +1,15 @@
 //! Fits a finding's steps to the case: its platform, its client, and the names that the evidence gives.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::collections::BTreeMap;
 
 use crate::{
     data::{
-        ADVICE, regex,
+        ADVICE,
         schema::advice::{Platform, Sign},
     },
-    model::{place::is_anonymous, regex::Regex},
+    model::place::is_anonymous,
     report::{Fact, Finding},
-    resolve::{case::Case, series::PlacedSeries},
+    resolve::{case::Case, series::PlacedSeries, subjects},
 };
 
 /// What the case runs, going by its facts and the kinds of its documents.
@@ -78,8 +78,6 @@ fn replace_command(step: &str, from: &str, to: &str) -> String {
 
 /// What the record is about, which for a controller's log is not where it was logged.
 fn names(lead: &PlacedSeries, text: &str) -> BTreeMap<String, String> {
-    static NAMES: LazyLock<Vec<Regex>> =
-        LazyLock::new(|| ADVICE.names.iter().map(|source| regex::compile(source)).collect());
     let (place, mut names) = (lead.place(), BTreeMap::new());
     let mut add = |name: &str, value: &str| {
         let is_name = value.starts_with(char::is_alphanumeric)
@@ -94,13 +92,7 @@ fn names(lead: &PlacedSeries, text: &str) -> BTreeMap<String, String> {
             .iter()
             .for_each(|(name, value)| add(name, value));
     }
-    for regex in NAMES.iter() {
-        let found = regex.captures(text);
-        regex
-            .names()
-            .filter_map(|name| Some((name, found.get_group_by_name(name)?)))
-            .for_each(|(name, span)| add(name, &text[span]));
-    }
+    subjects::names_in(text).for_each(|(name, value)| add(name, value));
     if !is_anonymous(&place.host) && (is_object || place.container.is_empty()) {
         add("node", &place.host);
     }

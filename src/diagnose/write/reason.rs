@@ -75,7 +75,8 @@ fn failed_probes<'a>(case: &'a Case) -> HashMap<(&'a str, &'a str), &'a PlacedSe
     for event in case.series.iter().filter(|it| it.tallied.object.is_some()).filter(is_fatal).filter(is_about_one) {
         by_pod.entry((&*event.place().namespace, &*event.place().pod)).or_default().push(event);
     }
-    by_pod.retain(|_, events| count::distinct(events).count >= PROGRAMS.probe_failures);
+    // A pasted table of events does not say how often each came.
+    by_pod.retain(|_, events| case.tally.is_paste || count::distinct(events).count >= PROGRAMS.probe_failures);
     by_pod.into_iter().filter_map(|(pod, events)| Some((pod, events.into_iter().max_by_key(|it| it.last)?))).collect()
 }
 

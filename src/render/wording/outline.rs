@@ -15,7 +15,7 @@ pub struct Outline<'a> {
 impl<'a> Outline<'a> {
     /// Sorts the findings of a report.
     pub fn new(report: &'a Report) -> Self {
-        let (alarms, rest): (Vec<_>, Vec<_>) = topmost(report).partition(|root| leads_to_alarm(report, root));
+        let (alarms, rest): (Vec<_>, Vec<_>) = topmost(report).partition(|root| is_problem(report, root));
         let (notable, quiet): (Vec<_>, Vec<_>) = rest.into_iter().partition(|root| is_notable(root));
         let lead = alarms.first().or(notable.first().filter(|_| report.healthy.is_none())).copied();
         Self { alarms, notable, quiet, lead }
@@ -48,9 +48,26 @@ pub fn pressing(finding: &Finding) -> impl Iterator<Item = &Instance> {
     finding.instances.iter().filter(move |it| it.alarm == finding.alarm && !(stands_alone && it.caused_by.is_some()))
 }
 
-/// Those of the topmost that alarm, or have an alarm beneath them.
+/// Those of the topmost that alarm or have an alarm beneath them, unless others explain them.
 pub fn problems(report: &Report) -> impl Iterator<Item = &Finding> {
-    topmost(report).filter(|finding| leads_to_alarm(report, finding))
+    topmost(report).filter(|finding| is_problem(report, finding))
+}
+
+fn is_problem(report: &Report, topmost: &Finding) -> bool {
+    leads_to_alarm(report, topmost) && !is_shared_symptom(report, topmost)
+}
+
+/// Whether several alarms explain all of the finding between them, and it explains nothing itself.
+pub fn is_shared_symptom(report: &Report, finding: &Finding) -> bool {
+    let has_cause =
+        |it: &Instance| topmost(report).any(|cause| cause.alarm && it.caused_by.as_ref() == Some(&cause.id));
+    let mut others = report.findings.iter().flat_map(|other| &other.instances);
+    finding.instances.iter().any(|it| it.alarm)
+        && finding.caused_by.is_none()
+        && finding.instances.len() as u64 == finding.instances_total
+        && finding.instances.iter().filter(|it| it.alarm).all(has_cause)
+        && !others.any(|it| it.caused_by.as_ref() == Some(&finding.id))
+        && symptoms(report, finding).next().is_none()
 }
 
 /// A finding beneath its cause.

@@ -112,7 +112,12 @@ pub fn root_lines(finding: &Finding) -> Vec<String> {
 
 /// `, with 4 symptoms` for all that are listed beneath these, alarms or not; or nothing.
 pub fn symptom_count(report: &Report, causes: &[&Finding]) -> String {
-    match causes.iter().map(|cause| outline::with_symptoms(report, cause).len() as u64 - 1).sum() {
+    let is_beneath = |finding: &Finding| {
+        finding.instances.iter().any(|it| causes.iter().any(|cause| it.caused_by.as_ref() == Some(&cause.id)))
+    };
+    let shared =
+        report.findings.iter().filter(|it| is_beneath(it) && outline::is_shared_symptom(report, it)).count() as u64;
+    match shared + causes.iter().map(|cause| outline::with_symptoms(report, cause).len() as u64 - 1).sum::<u64>() {
         0 => String::new(),
         count => format!(", with {}", counted(count, "symptom")),
     }

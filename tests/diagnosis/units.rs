@@ -1,0 +1,130 @@
+//! What a node's journal says with no status beside it: a unit's later runs, and the pods that a kubelet tells of.
+//! Each rule that silences has a twin that alarms.
+
+use dejabug::{
+    Report,
+    report::Verdict::{Alarm, Clean, Inconclusive},
+};
+
+use crate::{
+    logs::{JAM, OIL, STALL, pattern},
+    support::{BUILTIN, catalogue, dejabug, finding, ids, scan},
+};
+
+const UNIT: &str = "outcome = true\nfatal = true\ninstance = ['program']\n[[match]]\nregex = '(?<program>\\w+)\\.service: Failed with result'";
+const LOOP: &str = "Back-off restarting failed container=web pod=web-0_shop(1)";
+
+fn line(second: u32, program: &str, message: &str) -> String {
+    format!("2021-01-07T06:{:02}:{:02}+0000 n1 {program}[4]: {message}\n", second / 60, second % 60)
+}
+
+/// Too long for a paste, and lasting until that second.
+fn journal(lines: String, end: u32) -> String {
+    line(0, "cron", "woke up").repeat(200) + &lines + &line(end - 1, "cron", "woke up") + &line(end, "cron", "woke up")
+}
+
+fn failures(seconds: &[u32], message: &str) -> String {
+    let exit = |&at: &u32| {
+        line(at, "gadget", message) + &line(at, "systemd", "gadget.service: Failed with result 'exit-code'.")
+    };
+    seconds.iter().map(exit).collect()
+}
+
+fn of_unit(lines: String, end: u32) -> Report {
+    let (fatal, routine) = (pattern("fatal = true", JAM), pattern("routine = true", OIL));
+    let patterns = [("a/jam", &*fatal), ("a/stall", &pattern("", STALL)), ("a/oil", &routine), ("a/unit", UNIT)];
+    scan(&catalogue(&patterns), journal(lines, end))
+}
+
+#[test]
+fn failed_starts_are_a_warning_once_the_unit_has_broken_out_of_its_loop() {
+    let started = || line(40, "gadget", "serving");
+    assert_eq!(of_unit(failures(&[10, 20, 30], JAM) + &started(), 100).verdict, Inconclusive);
+    assert_eq!(of_unit(failures(&[10, 20, 30], JAM) + &started(), 60).verdict, Alarm, "it is too soon to tell");
+    assert_eq!(of_unit(failures(&[10, 20, 30], JAM), 100).verdict, Alarm, "it never came back");
+    assert_eq!(of_unit(failures(&[30], JAM) + &started(), 100).verdict, Alarm, "one crash is no loop");
+    assert_eq!(of_unit(failures(&[10, 20, 30], JAM) + &started() + &failures(&[95], JAM), 100).verdict, Alarm);
+}
+
+#[test]
+fn a_unit_that_fails_in_a_new_way_has_left_the_old_one_behind() {
+    let report = of_unit(failures(&[10, 20], JAM) + &failures(&[30, 40], STALL), 45);
+    assert!(!finding(&report, "a/jam").alarm);
+    assert_eq!(finding(&report, "a/unit").caused_by.as_deref(), Some("a/stall"));
+    let turns = failures(&[10], JAM) + &failures(&[20], STALL) + &failures(&[30], JAM) + &failures(&[40], STALL);
+    assert!(finding(&of_unit(turns, 45), "a/jam").alarm);
+}
+
+#[test]
+fn a_routine_error_is_why_a_unit_stopped_only_if_it_was_its_last_word() {
+    let cause = |lines| finding(&of_unit(lines, 15), "a/unit").caused_by.clone();
+    assert_eq!(cause(failures(&[10], OIL)).as_deref(), Some("a/oil"));
+    assert_eq!(cause(line(9, "gadget", OIL) + &line(9, "gadget", "serving") + &failures(&[10], "bye")), None);
+}
+
+#[test]
+fn what_a_kubelet_says_of_one_pod_does_not_explain_another() {
+    let crash =
+        "outcome = true\ninstance = ['pod']\n[[match]]\nregex = 'restarting failed container=web pod=(?<pod>[\\w-]+)'";
+    let cause = |keys, about: &str| {
+        let patterns = catalogue(&[("a/jam", &pattern(keys, JAM)), ("a/crash", crash)]);
+        let lines = line(5, "kubelet", &format!("{JAM} {about}")) + &line(6, "kubelet", LOOP);
+        finding(&scan(&patterns, journal(lines, 10)), "a/crash").caused_by.is_some()
+    };
+    for keys in ["", "explains = ['a/crash']"] {
+        assert!(cause(keys, r#"pod="shop/web-0""#) && cause(keys, r#"for pod "web-1" (UID: "2")"#));
+        assert!(!cause(keys, r#"pod="shop/cart-0""#));
+    }
+    assert!(!cause("", "") && cause("explains = ['a/crash']", ""));
+}
+
+#[test]
+fn what_goes_on_comes_before_what_has_ceased() {
+    let patterns = catalogue(&[("a/jam", &pattern("severity = 'critical'", JAM)), ("a/stall", &pattern("", STALL))]);
+    let order = |last: u32| {
+        let said = |at: u32| line(at, "gadget", if at % 20 == 0 && at <= last { JAM } else { STALL });
+        ids(&scan(&patterns, journal((1..30).map(|at| said(at * 10)).collect(), 300))).join(" ")
+    };
+    assert_eq!(order(100), "a/stall a/jam");
+    assert_eq!(order(280), "a/jam a/stall");
+}
+
+#[test]
+fn a_failed_etcd_stands_above_all_that_waits_for_the_api() {
+    let lines = line(5, "etcd", "failed to purge wal file open /var/lib/etcd/member/wal: no such file or directory")
+        + &line(5, "systemd", "etcd.service: Failed with result 'exit-code'.")
+        + &line(9, "kubelet", "dial tcp 192.0.2.1:6443: connect: connection refused");
+    let report = scan(&BUILTIN, journal(lines, 12));
+    let problems: Vec<_> = report.findings.iter().filter(|it| it.caused_by.is_none()).map(|it| &it.id).collect();
+    assert_eq!(problems, ["etcd/data-directory-removed"]);
+}
+
+#[test]
+fn a_symptom_that_two_problems_share_is_no_third() {
+    let fails = |pod: &str, why: &str| {
+        let looping = LOOP.replace("web-0", pod);
+        line(5, "kubelet", &format!("{why} pod=\"shop/{pod}\"")) + &line(6, "kubelet", &looping)
+    };
+    let lines = fails("web-0", "Failed to execute PostStartHook")
+        + &fails("cart-0", "hostPath type check failed: /a is not a directory");
+    assert!(dejabug(&[], journal(lines.clone(), 10)).out.contains("ALARM  2 problems, with 1 symptom."));
+    assert!(dejabug(&[], journal(lines + &fails("db-0", "synced"), 10)).out.contains("ALARM  3 problems"));
+}
+
+#[test]
+fn a_possible_bug_does_not_hide_a_pasted_failure() {
+    let bug = format!(
+        "kind = 'bug'\n[[match]]\ntext = '{JAM}'\n[[support]]\ntext = '{OIL}'\n[[bug]]\nid = 'a/b#1'\nurl = 'https://example.com/1'"
+    );
+    let patterns =
+        catalogue(&[("a/bug", &bug), ("a/exit", &pattern("outcome = true\nfallback = true", "exited with status 1"))]);
+    assert!(finding(&scan(&patterns, format!("{JAM}\nProcess exited with status 1\n")), "a/exit").alarm);
+}
+
+#[test]
+fn a_short_log_that_ends_in_success_is_clean_whatever_its_form() {
+    let steps = "[certs] Using certificateDir folder\n[etcd] Creating static Pod manifest\n";
+    let done = "Your Kubernetes control-plane has initialized successfully!\n";
+    assert_eq!(scan(&BUILTIN, [steps, done].concat()).verdict, Clean);
+    assert_eq!(scan(&BUILTIN, steps).verdict, Inconclusive);
+}
