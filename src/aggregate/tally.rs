@@ -140,6 +140,8 @@ pub struct Series {
     pub captures: Vec<(String, String)>,
     /// When an event that only gives a count first happened, in UTC.
     pub began: Option<i64>,
+    /// How many seconds before it was pasted an event with no time last happened.
+    pub age: Option<i64>,
     pub attempt: Option<u32>,
     /// Every pattern that these records matched.
     pub patterns: Box<[PatternId]>,

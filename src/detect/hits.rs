@@ -99,6 +99,8 @@ pub struct ObjectStatement {
     pub repeats: u32,
     /// When the first of the repeats was.
     pub began: Option<i64>,
+    /// How many seconds ago the last was, where a pasted event gives that in place of a time.
+    pub age: Option<i64>,
     pub holds_at_collection: bool,
     /// Later output shows that it has ended.
     pub is_over: bool,

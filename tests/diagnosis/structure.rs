@@ -165,3 +165,22 @@ fn a_kubelets_crash_is_not_why_its_node_was_lost_long_afterwards() {
     assert_eq!([state("kubelet", 50), state("kubelet", 6)], [State::Past, State::Unknown]);
     assert_eq!(state("gadgetd", 50), State::Unknown, "a node stays Ready for a while without other programs");
 }
+
+#[test]
+fn an_event_that_had_ceased_is_not_why_a_condition_began() {
+    let is_cause = |minute| {
+        let event = format!(
+            "apiVersion: v1\nkind: Event\ntype: Warning\nreason: ContainerGCFailed\nlastTimestamp: '{}Z'\n\
+             involvedObject: {{kind: Node, name: n1}}\nmessage: container runtime is down\n",
+            time(minute)
+        );
+        let node = format!(
+            "apiVersion: v1\nkind: Node\nmetadata: {{name: n1}}\nstatus:\n  conditions:\n  \
+             - {{type: Ready, status: 'False', lastTransitionTime: '{}Z'}}\n",
+            time(8)
+        );
+        let report = crate::cluster::scan(&BUILTIN, &[("events.yaml".into(), event), ("node.yaml".into(), node)]);
+        cause(&report, "outcome/node-not-ready").is_some()
+    };
+    assert!(is_cause(7) && !is_cause(1));
+}

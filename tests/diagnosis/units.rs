@@ -128,3 +128,25 @@ fn a_short_log_that_ends_in_success_is_clean_whatever_its_form() {
     assert_eq!(scan(&BUILTIN, [steps, done].concat()).verdict, Clean);
     assert_eq!(scan(&BUILTIN, steps).verdict, Inconclusive);
 }
+
+#[test]
+fn a_routine_error_that_comes_now_and_then_stands_after_a_unit_that_is_down() {
+    let first = |seconds: &[u32]| {
+        let strays: String = seconds.iter().map(|&at| line(at, "pump", OIL)).collect();
+        ids(&of_unit(strays + &failures(&[400], "bye"), 405))[0].to_owned()
+    };
+    assert_eq!(first(&[10, 200, 390]), "a/unit");
+    assert_eq!(first(&[370, 380, 390]), "a/oil");
+}
+
+#[test]
+fn a_pasted_event_is_past_if_it_is_old_and_its_node_is_ready() {
+    let alarms = |age, status| {
+        let nodes = format!("NAME   STATUS   ROLES    AGE   VERSION\nn1     {status}    worker   9d    v1.30.1\n");
+        let events =
+            format!("LAST SEEN   TYPE      REASON   OBJECT    MESSAGE\n{age}   Warning   Jammed   node/n1   {JAM}\n");
+        finding(&scan(&catalogue(&[("a/jam", &pattern("", JAM))]), nodes + &events), "a/jam").alarm
+    };
+    assert!(!alarms("50m", "Ready"));
+    assert!(alarms("2m", "Ready") && alarms("50m", "NotReady"));
+}

@@ -200,7 +200,10 @@ impl<'a> SeriesTable<'a> {
         let before = series.events.list.len();
         series.events.push(Event { second, identity, count }, self.most_events_each);
         self.events = self.events + series.events.list.len() - before;
-        series.began = series.began.into_iter().chain(hit.object().and_then(|object| object.began)).min();
+        if let Some(object) = hit.object() {
+            series.began = series.began.into_iter().chain(object.began).min();
+            series.age = series.age.into_iter().chain(object.age).min();
+        }
         series.spans_streams |= series.stream != located.stream;
         let is_earliest = second < series.first.second;
         if before > 0 && !series.spans_streams && (is_earliest || second >= series.last.second) {
@@ -258,6 +261,7 @@ impl<'a> SeriesTable<'a> {
             patterns: self.patterns[..].into(),
             captures: hit.object().map(|object| object.captures.clone()).unwrap_or_default(),
             began: None,
+            age: None,
             holds_at_collection: hit.object().is_some_and(|object| object.holds_at_collection),
             is_over: hit.object().is_some_and(|object| object.is_over),
             is_fatal,

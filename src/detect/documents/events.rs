@@ -3,7 +3,7 @@
 use super::{pasted, statement::Statement};
 use crate::{
     data::OBJECTS,
-    decode::document::printed::IS_OVER,
+    decode::document::printed::{IS_OVER, age_of},
     detect::{
         hits::{Hits, ObjectStatement},
         matches::{MatchCache, Message},
@@ -45,7 +45,8 @@ pub fn search(document: &Document, cache: &mut MatchCache, prefilter: &Prefilter
     let repeats = u32::try_from(count - 1).unwrap_or(u32::MAX);
     let began = Some(time_of(&fields.first)).filter(|first| first.is_dated() && repeats > 0).map(|first| first.seconds);
 
-    let about = ObjectStatement { place, repeats, began, is_over: event.get(IS_OVER).is_some(), ..Default::default() };
+    let (age, is_over) = (age_of(event), event.get(IS_OVER).is_some());
+    let about = ObjectStatement { place, repeats, began, age, is_over, ..Default::default() };
     let (stamp, program) = (time_of(&fields.last), text_of(&fields.program));
     let mut raised = Vec::new();
     if is_trouble {

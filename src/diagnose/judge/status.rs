@@ -14,9 +14,14 @@ impl Logged<'_> {
             .then(|| (State::Active, "the container's previous run ended with it, and it is not Ready".into()))
     }
 
-    /// For a log with no times, where only a Ready container shows that it is over.
+    /// For a log with no times, where only what is Ready shows that it is over.
     pub fn by_lines(&self) -> Option<Judgement> {
         let (cluster, tallied) = (&self.case.cluster, self.latest.tallied);
+        if let Some(age) = tallied.age.filter(|&age| age > QUIET.max(self.long_enough))
+            && cluster.readiness(&self.subject) == Some(Readiness::Well)
+        {
+            return Some((State::Past, format!("the event is {} old, and what it is about is Ready", span(age))));
+        }
         if self.subject.pod.is_empty() || self.subject != *self.latest.place() {
             return None;
         }

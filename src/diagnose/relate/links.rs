@@ -186,9 +186,11 @@ fn is_near(case: &Case, reach: Reach, cause: &PlacedSeries, symptom: &PlacedSeri
     };
     let is_vague = !cause.is_in_stream_of(symptom) && (case.is_zone_assumed(cause) || case.is_zone_assumed(symptom));
     let near = if is_vague { NEAR_IN_ANY_ZONE } else { NEAR };
+    // Events are no excerpt, so one that had ceased when a condition began is not why it began.
+    let lapse = if cause.tallied.object.is_some() && symptom.tallied.holds_at_collection { LAST_WORDS } else { near };
     // What stands in the status goes on until collection.
     (symptom.tallied.holds_at_collection || began <= to + near)
-        && (cause.tallied.holds_at_collection || from <= ended + near)
+        && (cause.tallied.holds_at_collection || from <= ended + lapse)
 }
 
 /// An object that a check points at is on no host, and its namespace bounds a link instead.

@@ -38,20 +38,25 @@ impl Urgency {
     }
 }
 
+/// In its last spell, if it came at several times.
+fn longest_pause(instance: &Instance) -> Option<i64> {
+    let pauses = instance.distinct.last_events().array_windows().map(|[a, b]| b.second - a.second);
+    pauses.max().filter(|&pause| pause > 0)
+}
+
 fn has_ceased(case: &Case, instance: &Instance) -> bool {
-    let spell = instance.distinct.last_events();
-    let longest_pause = spell.array_windows().map(|[a, b]| b.second - a.second).max().filter(|&pause| pause > 0);
     let silence = case.now(instance.lead()).zip(instance.last()).map(|(now, last)| now - last);
     let is_stop = instance.series.iter().any(|it| {
         it.tallied.is_fatal
             || it.attempt.is_some()
             || it.tallied.patterns.iter().any(|&it| case.catalogue.pattern(it).fatal)
     });
-    !is_stop && longest_pause.zip(silence).is_some_and(|(pause, silence)| silence > RETRY.max(pause * 3 / 2))
+    !is_stop && longest_pause(instance).zip(silence).is_some_and(|(pause, silence)| silence > RETRY.max(pause * 3 / 2))
 }
 
-/// For each draft, whether it is a fault that brought nothing down, while something else is down: for a known reason, or
-/// by a status that shows nothing amiss where the fault is. A bug, a critical fault or one that others wait for never is.
+/// For each draft, whether it is a fault that brought nothing down, while something else is down: for a known reason,
+/// by a status that shows nothing amiss where the fault is, or while the fault is routine and comes only now and then.
+/// A bug, a critical fault or one that others wait for never is.
 pub fn bystanders(case: &Case, drafts: &[DraftFinding], chains: &[Vec<usize>], urgencies: &[Urgency]) -> Vec<bool> {
     let pattern = |at: usize| case.catalogue.pattern(drafts[at].pattern);
     let stops = || (0..drafts.len()).filter(|&at| pattern(at).outcome && drafts[at].is_alarm());
@@ -64,6 +69,7 @@ pub fn bystanders(case: &Case, drafts: &[DraftFinding], chains: &[Vec<usize>], u
         stops().filter(|&at| chains[at].len() > 1 && says_why(chains[at][0])).map(|at| urgencies[at]).max()
     };
     let explained = [false, true].map(explained);
+    let is_any_active = stops().any(|at| urgencies[at] >= Urgency::Active && !pattern(at).instance.is_empty());
     let is_any_in_status = stops().any(|at| urgencies[at] == Urgency::InStatus);
     let is_bystander = |at: usize| {
         let lead = &drafts[at].instances[0];
@@ -72,11 +78,14 @@ pub fn bystanders(case: &Case, drafts: &[DraftFinding], chains: &[Vec<usize>], u
             && !shows_part_down(case.catalogue, drafts[at].pattern);
         let is_ansibles = lead.lead().attempt.is_some() || is_ansible_error(&lead.lead().tallied.last.text);
         let is_logged = urgencies[at] < Urgency::InStatus && !is_ansibles;
+        // Retries would come sooner.
+        let is_stray = pattern(at).routine && longest_pause(lead) > Some(RETRY);
         !case.tally.is_paste
             && is_slight
             && is_logged
             && !culprits.contains(&drafts[at].pattern)
             && (explained[usize::from(pattern(at).routine)] >= Some(urgencies[at])
+                || is_any_active && is_stray
                 || is_any_in_status && case.cluster.is_nothing_amiss_at(lead.lead().place()))
     };
     (0..drafts.len()).map(is_bystander).collect()

@@ -153,18 +153,17 @@ impl Output<'_> {
 
 /// Printed events have no dates, so their ages tell which trouble a later event of the same object ended.
 fn note_recoveries(documents: &mut [Document]) {
-    let age = |event: &Node| values::seconds(event.text_at("age"));
     let subject = |event: &Node| event.get("involvedObject").map(Node::to_string);
     let mut youngest = HashMap::new();
     for Document { root: event, .. } in &*documents {
         for reason in PRINTED.recoveries.get(event.text_at("reason")).into_iter().flatten() {
             let known = youngest.entry((subject(event), reason.as_str())).or_insert(i64::MAX);
-            *known = age(event).unwrap_or(i64::MAX).min(*known);
+            *known = age_of(event).unwrap_or(i64::MAX).min(*known);
         }
     }
     for document in documents {
         let recovered = youngest.get(&(subject(&document.root), document.root.text_at("reason")));
-        if recovered.zip(age(&document.root)).is_some_and(|(recovered, failed)| *recovered < failed) {
+        if recovered.zip(age_of(&document.root)).is_some_and(|(recovered, failed)| *recovered < failed) {
             mark_as_over(document);
         }
     }
@@ -173,4 +172,9 @@ fn note_recoveries(documents: &mut [Document]) {
 fn mark_as_over(event: &mut Document) {
     let line = event.root.line;
     tree::assign(&mut event.root, &format!("{IS_OVER}: bool = true"), &Cells::new(), line);
+}
+
+/// How many seconds before it was printed an event last happened.
+pub fn age_of(event: &Node) -> Option<i64> {
+    values::seconds(event.text_at("age"))
 }

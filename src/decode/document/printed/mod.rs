@@ -13,7 +13,7 @@ mod values;
 
 pub use self::{
     cut::{find, length, may_open},
-    documents::{IS_OVER, documents},
+    documents::{IS_OVER, age_of, documents},
     forms::Form,
 };
 
