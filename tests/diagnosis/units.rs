@@ -150,3 +150,13 @@ fn a_pasted_event_is_past_if_it_is_old_and_its_node_is_ready() {
     assert!(!alarms("50m", "Ready"));
     assert!(alarms("2m", "Ready") && alarms("50m", "NotReady"));
 }
+
+#[test]
+fn one_programs_complaints_of_one_server_are_one_problem() {
+    let problems = |program, port| {
+        let lines = line(5, "kubelet", "dial tcp 192.0.2.1:6443: connect: connection refused")
+            + &line(6, program, &format!("Get https://192.0.2.1:{port}/api: net/http: TLS handshake timeout"));
+        scan(&BUILTIN, journal(lines, 10)).findings.iter().filter(|it| it.caused_by.is_none()).count()
+    };
+    assert_eq!([problems("kubelet", 6443), problems("kubelet", 5000), problems("gadget", 6443)], [1, 2, 2]);
+}

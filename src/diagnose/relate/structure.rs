@@ -21,6 +21,7 @@ use crate::{
         case::Case,
         quote,
         series::{End, PlacedSeries},
+        sources::Source,
     },
 };
 
@@ -42,6 +43,8 @@ pub enum Thing<'a> {
     PartOnNode(&'a str, &'a str),
     /// A part of whichever node one record speaks of.
     PartInRecord(&'a str, StreamId, u64),
+    /// A part as one program at one source finds it. Its several complaints of that part are one story.
+    PartForClient(&'a str, &'a Source, &'a str),
 }
 
 /// What the table says of one pattern.
@@ -75,6 +78,17 @@ impl Roles {
                 .filter(|(_, it)| glob::any_matches(&it.patterns, &catalogue.entries[pattern].id))
                 .collect(),
         }
+    }
+
+    /// The series' last message and the parts that it waits for, if the pattern waits for any.
+    fn waited_for(&self, case: &Case, series: &PlacedSeries) -> (String, Vec<&'static Part>) {
+        if self.waits_for.is_empty() {
+            return Default::default();
+        }
+        let text = String::from_utf8(quote::decoded(case, series.sample(End::Last))).unwrap_or_default();
+        let is_said = |it: &Waiting| it.words.is_empty() || it.words.iter().any(|words| text.contains(words));
+        let parts = self.waits_for.iter().filter(|(_, waiting)| is_said(waiting)).map(|&(part, _)| part).collect();
+        (text, parts)
     }
 }
 
@@ -131,6 +145,8 @@ impl Structure {
         }
         let operated = parts_of_operator(series).filter(|_| roles.shows_operator_down);
         things.extend(operated.map(|part| Thing::Part(&part.name)));
+        let (_, waited_for) = roles.waited_for(case, series);
+        things.extend(waited_for.into_iter().filter_map(|part| for_client(part, series)));
         things
     }
 
@@ -152,12 +168,9 @@ impl Structure {
         things.extend(named.flat_map(|(_, list)| list.split(", ")).filter_map(named_thing));
         let operated = parts_of_operator(series).filter(|_| roles.is_of_operator);
         things.extend(operated.flat_map(awaiting));
-        if roles.waits_for.is_empty() {
-            return things;
-        }
-        let text = String::from_utf8(quote::decoded(case, series.sample(End::Last))).unwrap_or_default();
-        let is_said = |it: &Waiting| it.words.is_empty() || it.words.iter().any(|words| text.contains(words));
-        for (part, _) in roles.waits_for.iter().filter(|(_, waiting)| is_said(waiting)) {
+        let (text, waited_for) = roles.waited_for(case, series);
+        for part in waited_for {
+            things.extend(for_client(part, series));
             if !part.per_node {
                 things.extend(awaiting(part));
                 continue;
@@ -170,6 +183,11 @@ impl Structure {
         }
         things
     }
+}
+
+fn for_client<'a>(part: &'static Part, series: &'a PlacedSeries) -> Option<Thing<'a>> {
+    (!part.programs.is_empty() && series.tallied.object.is_none() && series.attempt.is_none())
+        .then_some(Thing::PartForClient(&part.name, &series.source, &series.tallied.program))
 }
 
 /// The unit or container that the series shows to have stopped, or nothing.
