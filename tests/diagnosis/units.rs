@@ -143,8 +143,9 @@ fn a_routine_error_that_comes_now_and_then_stands_after_a_unit_that_is_down() {
 fn a_pasted_event_is_past_if_it_is_old_and_its_node_is_ready() {
     let alarms = |age, status| {
         let nodes = format!("NAME   STATUS   ROLES    AGE   VERSION\nn1     {status}    worker   9d    v1.30.1\n");
-        let events =
-            format!("LAST SEEN   TYPE      REASON   OBJECT    MESSAGE\n{age}   Warning   Jammed   node/n1   {JAM}\n");
+        let events = format!(
+            "NAMESPACE   LAST SEEN   TYPE      REASON   OBJECT    MESSAGE\ndefault   {age}   Warning   Jammed   node/n1   {JAM}\n"
+        );
         finding(&scan(&catalogue(&[("a/jam", &pattern("", JAM))]), nodes + &events), "a/jam").alarm
     };
     assert!(!alarms("50m", "Ready"));

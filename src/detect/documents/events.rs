@@ -34,7 +34,8 @@ pub fn search(document: &Document, cache: &mut MatchCache, prefilter: &Prefilter
         Place { host: text_of(&fields.host).into(), namespace: text_of(&fields.namespace).into(), ..Place::default() };
     match OBJECTS.places.get(kind) {
         Some(fields) if fields.pod.is_some() => place.pod = name,
-        Some(_) => place.host = name,
+        // A node is in no namespace, though its events are kept in one.
+        Some(_) => place = Place { host: name, ..Place::default() },
         None if kind.is_empty() => {}
         None => place.object = format!("{}/{name}", kind.to_lowercase()),
     }
