@@ -161,3 +161,18 @@ fn one_programs_complaints_of_one_server_are_one_problem() {
     };
     assert_eq!([problems("kubelet", 6443), problems("kubelet", 5000), problems("gadget", 6443)], [1, 2, 2]);
 }
+
+#[test]
+fn an_old_pasted_event_is_past_if_its_pod_is_not_among_those_listed() {
+    let alarms = |age, namespace| {
+        let pods = format!(
+            "NAMESPACE   NAME    READY   STATUS    RESTARTS   AGE\n{namespace}        web-1   1/1     Running   0          9m\n"
+        );
+        let events = format!(
+            "NAMESPACE   LAST SEEN   TYPE      REASON   OBJECT    MESSAGE\nshop   {age}   Warning   Jammed   pod/web-0   {JAM}\n"
+        );
+        finding(&scan(&catalogue(&[("a/jam", &pattern("", JAM))]), pods + &events), "a/jam").alarm
+    };
+    assert!(!alarms("50m", "shop"));
+    assert!(alarms("2m", "shop") && alarms("50m", "bank"));
+}
