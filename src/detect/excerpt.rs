@@ -54,6 +54,11 @@ pub fn line_window<'a>(text: &'a [u8], found: &Range<usize>) -> &'a [u8] {
     text[start..end.min(start + 2000)].trim_ascii()
 }
 
+/// Whether [`cut`] leaves all of the text, wherever its root is.
+pub fn is_all_near(text: &[u8], found: &Range<usize>) -> bool {
+    found.start <= BEFORE && found.len() <= LONGEST_MATCH && text.len() <= found.end + AFTER
+}
+
 /// The text with an ellipsis for each long stretch away from its opening, the match and the root.
 pub fn cut(text: &[u8], found: Range<usize>, root: Range<usize>) -> Excerpt {
     let text = &text[..text.trim_ascii_end().len().max(found.end).max(root.end)];

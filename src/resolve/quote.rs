@@ -1,5 +1,7 @@
 //! A sampled record as a report quotes it.
 
+use std::{borrow::Cow, ops::Range};
+
 use super::{
     case::Case,
     series::{End, PlacedSeries},
@@ -16,8 +18,7 @@ use crate::{
 
 /// The sample's message, decoded to valid UTF-8. Its secrets are masked.
 pub fn decoded(case: &Case, sample: &Sample) -> Vec<u8> {
-    let text = if sample.excerpt_root.is_some() { (&sample.text).into() } else { unquote(&sample.text) };
-    concealed(case, sample, &String::from_utf8_lossy(&text)).into()
+    concealed(case, sample, &String::from_utf8_lossy(&unquoted(sample))).into()
 }
 
 /// A text that was made from the sample, without its secrets.
@@ -44,14 +45,40 @@ pub fn context(case: &Case, sample: &Sample) -> [Vec<String>; 2] {
 
 /// The series' record at that end. Where no words raised it, the root stands for the match.
 pub fn quote(case: &Case, placed: &PlacedSeries, end: End) -> Excerpt {
-    let sample = placed.sample(end);
-    let text = decoded(case, sample);
-    // Mending the text, or cutting it for want of memory, moves what was noted.
-    let noted = sample.excerpt_root.clone().filter(|root| text == sample.text && root.end <= text.len());
-    let root = noted.unwrap_or_else(|| root::root(&text));
+    let text = decoded(case, placed.sample(end));
+    cut(placed.sample(end), &text, found(case, placed, &text))
+}
+
+/// The same with its secrets, for judging alone. Masking costs more than all the rest.
+pub fn unmasked(case: &Case, placed: &PlacedSeries, end: End) -> Excerpt {
+    let text = unquoted(placed.sample(end));
+    cut(placed.sample(end), &text, found(case, placed, &text))
+}
+
+/// The text and the match of [`quote`]. Finding a root is most of the work, and a short record needs none.
+pub fn shown(case: &Case, placed: &PlacedSeries, end: End) -> (Vec<u8>, Range<usize>) {
+    let text = decoded(case, placed.sample(end));
+    let Excerpt { text, found, .. } = match found(case, placed, &text) {
+        Some(found) if excerpt::is_all_near(&text, &found) => excerpt::cut(&text, found.clone(), found),
+        found => cut(placed.sample(end), &text, found),
+    };
+    (text, found)
+}
+
+fn unquoted(sample: &Sample) -> Cow<'_, [u8]> {
+    if sample.excerpt_root.is_some() { (&sample.text).into() } else { unquote(&sample.text) }
+}
+
+fn found(case: &Case, placed: &PlacedSeries, text: &[u8]) -> Option<Range<usize>> {
     // A general outcome matches some word such as `Error`, which is not worth showing.
     let is_vague =
         |rule| case.catalogue.raised_by(rule).is_some_and(|it| case.catalogue.pattern(it).is_general_outcome());
-    let found = placed.tallied.rule.filter(|&rule| !is_vague(rule)).and_then(|rule| case.catalogue.find(rule, &text));
-    excerpt::cut(&text, found.unwrap_or_else(|| root.clone()), root)
+    placed.tallied.rule.filter(|&rule| !is_vague(rule)).and_then(|rule| case.catalogue.find(rule, text))
+}
+
+fn cut(sample: &Sample, text: &[u8], found: Option<Range<usize>>) -> Excerpt {
+    // Mending the text, or cutting it for want of memory, moves what was noted.
+    let noted = sample.excerpt_root.clone().filter(|root| text == sample.text && root.end <= text.len());
+    let root = noted.unwrap_or_else(|| root::root(text));
+    excerpt::cut(text, found.unwrap_or_else(|| root.clone()), root)
 }

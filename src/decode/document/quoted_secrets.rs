@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use super::secrets::{HIDDEN, any_form, masked, names_a_secret, without_passwords};
+use super::secrets::{Forms, HIDDEN, masked, names_a_secret, without_passwords};
 use crate::{
     data::{OBJECTS, regex},
     decode::line::words,
@@ -31,7 +31,7 @@ pub struct Quoting<'a> {
 impl Quoting<'_> {
     /// The text, with a mask for each secret.
     pub fn conceal(self, text: &str) -> String {
-        static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| any_form(&OBJECTS.secrets.anywhere));
+        static ANYWHERE: LazyLock<Forms> = LazyLock::new(|| Forms::new(&OBJECTS.secrets.anywhere));
         let lines = || text.split('\n');
         let concealed = lines().zip([self.above].into_iter().chain(lines())).enumerate().map(|(at, (line, above))| {
             let line = if self.is_bare || at > 0 {
@@ -47,9 +47,9 @@ impl Quoting<'_> {
 
 /// The line without its secret, if it is a setting or the value of one.
 fn as_setting(line: &str, above: &str, is_cut_off_above: bool) -> String {
-    static IN_SETTING: LazyLock<Regex> = LazyLock::new(|| any_form(&OBJECTS.secrets.in_settings));
-    static WHOLE_LINE: LazyLock<Regex> = LazyLock::new(|| any_form(&OBJECTS.secrets.whole_lines));
-    static ABOVE_SECRET: LazyLock<Regex> = LazyLock::new(|| any_form(&OBJECTS.secrets.above_secret));
+    static IN_SETTING: LazyLock<Forms> = LazyLock::new(|| Forms::new(&OBJECTS.secrets.in_settings));
+    static WHOLE_LINE: LazyLock<Forms> = LazyLock::new(|| Forms::new(&OBJECTS.secrets.whole_lines));
+    static ABOVE_SECRET: LazyLock<Forms> = LazyLock::new(|| Forms::new(&OBJECTS.secrets.above_secret));
     let value = line.trim_start_matches([' ', '\t', '-']);
     let is_one_word = !value.is_empty() && !value.trim_end().contains(' ');
     // The short last line of a key is known by the full one above it.

@@ -1,9 +1,12 @@
 //! Takes the secrets out of a document before any check sees it.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
+
+use aho_corasick::{AhoCorasick, Input};
 
 use crate::{
     data::{OBJECTS, regex},
+    decode::line::words,
     model::{
         document::{Node, Value},
         regex::Regex,
@@ -36,22 +39,54 @@ pub fn conceal_in_settings(node: &mut Node) {
 
 /// The text, with a mask for each secret that it sets.
 pub fn without_secret_settings(text: &str) -> String {
-    static SECRET: LazyLock<Regex> =
-        LazyLock::new(|| any_form(OBJECTS.secrets.in_settings.iter().chain([&OBJECTS.secrets.unless_prose])));
+    static SECRET: LazyLock<Forms> =
+        LazyLock::new(|| Forms::new(OBJECTS.secrets.in_settings.iter().chain([&OBJECTS.secrets.unless_prose])));
     masked(text, &SECRET)
 }
 
-/// One regex for all the forms, in which `{name}` is the ending of a secret's name.
-pub(super) fn any_form<'a>(forms: impl IntoIterator<Item = &'a String>) -> Regex {
-    let spelled = |ending: &String| ending.chars().map(String::from).collect::<Vec<_>>().join("[-_.]?");
-    let name = format!("(?:{})", OBJECTS.secrets.key_endings.iter().map(spelled).collect::<Vec<_>>().join("|"));
-    let forms: Vec<String> = forms.into_iter().map(|form| form.replace("{name}", &name)).collect();
-    regex::any_between("(?i)", &forms, "")
+/// Regexes in which `{name}` is the ending of a secret's name. Spelling that out makes them slow to build and to run,
+/// so those that have it are tried only on a text with such a name.
+pub(super) struct Forms {
+    sources: Vec<&'static String>,
+    nameless: OnceLock<Regex>,
+    all: OnceLock<Regex>,
 }
 
-/// The text, with a mask for what a group of the regex takes.
-pub(super) fn masked(text: &str, secret: &Regex) -> String {
-    let spans = secret.captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next());
+impl Forms {
+    pub fn new(sources: impl IntoIterator<Item = &'static String>) -> Self {
+        Self { sources: sources.into_iter().collect(), nameless: OnceLock::new(), all: OnceLock::new() }
+    }
+
+    pub fn is_match(&self, text: &str) -> bool {
+        self.for_text(text).is_match(text)
+    }
+
+    fn for_text(&self, text: &str) -> &Regex {
+        let has_name = holds_a_name(text);
+        (if has_name { &self.all } else { &self.nameless }).get_or_init(|| {
+            let spelled = |ending: &String| ending.chars().map(String::from).collect::<Vec<_>>().join("[-_.]?");
+            let name = format!("(?:{})", OBJECTS.secrets.key_endings.iter().map(spelled).collect::<Vec<_>>().join("|"));
+            let forms = self.sources.iter().filter(|form| has_name || !form.contains("{name}"));
+            regex::any_between("(?i)", &forms.map(|form| form.replace("{name}", &name)).collect::<Vec<_>>(), "")
+        })
+    }
+}
+
+/// Whether some word of the text ends like a secret's name, or like its plural.
+fn holds_a_name(text: &str) -> bool {
+    static ENDINGS: LazyLock<AhoCorasick> = LazyLock::new(|| words::searcher(&OBJECTS.secrets.key_endings));
+    let mut letters = text.as_bytes().to_ascii_lowercase();
+    letters.retain(|byte| !matches!(byte, b'-' | b'_' | b'.'));
+    let find = |from| Some(ENDINGS.find(Input::new(&letters).range(from..))?.start());
+    std::iter::successors(find(0), |at| find(at + 1)).any(|at| {
+        let mut rests = OBJECTS.secrets.key_endings.iter().filter_map(|it| letters[at..].strip_prefix(it.as_bytes()));
+        rests.any(|rest| !rest.strip_prefix(b"s").unwrap_or(rest).first().is_some_and(u8::is_ascii_alphanumeric))
+    })
+}
+
+/// The text, with a mask for what a group of the forms takes.
+pub(super) fn masked(text: &str, secret: &Forms) -> String {
+    let spans = secret.for_text(text).captures_iter(text).filter_map(|found| found.iter().skip(1).flatten().next());
     let is_plain = |value: &str| {
         let value = value.trim_matches(['"', '\'', ',']);
         OBJECTS.secrets.plain_values.iter().any(|plain| plain.eq_ignore_ascii_case(value))

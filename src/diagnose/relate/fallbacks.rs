@@ -22,7 +22,7 @@ use crate::{
     resolve::{
         case::Case,
         facts::Facts,
-        quote::quote,
+        quote::unmasked,
         series::{End, PlacedSeries},
     },
 };
@@ -97,7 +97,7 @@ pub fn causes<'a>(
         let lead = &draft.instances[0];
         case.catalogue.pattern(draft.pattern).outcome
             && lead.last_words.is_none()
-            && quote(case, lead.lead(), End::First).has_generic_tail()
+            && unmasked(case, lead.lead(), End::First).has_generic_tail()
     };
     let lacks_cause = !failures.is_empty() && others.iter().filter(|draft| draft.is_alarm()).all(is_bare);
     let is_quiet = case.tally.is_paste && others.iter().all(|draft| says_no_more(case, draft));
@@ -121,7 +121,8 @@ fn is_printed_failure(placed: &PlacedSeries) -> bool {
 fn says_no_more(case: &Case, draft: &DraftFinding) -> bool {
     let (pattern, lead) = (case.catalogue.pattern(draft.pattern), &draft.instances[0]);
     let is_by_words = || lead.lead().tallied.rule.is_some_and(|rule| case.catalogue.test(rule).as_regex().is_some());
-    let is_bare = || is_by_words() && lead.last_words.is_none() && quote(case, lead.lead(), End::First).reaches_root();
+    let is_bare =
+        || is_by_words() && lead.last_words.is_none() && unmasked(case, lead.lead(), End::First).reaches_root();
     !has_failure(std::slice::from_ref(draft)) || pattern.outcome && !pattern.fallback && is_bare()
 }
 

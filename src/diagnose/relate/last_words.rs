@@ -13,7 +13,7 @@ use crate::{
     resolve::{
         case::Case,
         index::{ANY_TIME, Index},
-        quote::quote,
+        quote::unmasked,
         series::{End, PlacedSeries},
     },
 };
@@ -64,7 +64,7 @@ fn is_error(case: &Case, placed: &PlacedSeries) -> bool {
 /// Whether the series is a stop that a container's status or another program reports, or that ends in a generic clause.
 fn gives_no_reason(case: &Case, pattern: &Pattern, stop: &PlacedSeries) -> bool {
     let is_of_container = stop.tallied.holds_at_collection && !stop.place().container.is_empty();
-    let is_bare = || !stop.tallied.key.is_empty() || quote(case, stop, End::Last).has_generic_tail();
+    let is_bare = || !stop.tallied.key.is_empty() || unmasked(case, stop, End::Last).has_generic_tail();
     pattern.outcome && (is_of_container || pattern.fatal && is_bare())
 }
 

@@ -6,7 +6,7 @@ use super::urgency::{Urgency, bystanders};
 use crate::{
     diagnose::judge::instance::{DraftFinding, Instance},
     report::{Confidence, Kind, Severity, State},
-    resolve::{case::Case, quote::quote, series::End},
+    resolve::{case::Case, quote::unmasked, series::End},
 };
 
 /// Sorts instances and drafts by their own merits, before causes are known.
@@ -42,7 +42,7 @@ pub fn by_merit(case: &Case, drafts: &mut [DraftFinding]) {
             pattern.kind == Kind::Bug,
             lead.severity.min(Severity::Error),
             // Of two patterns on one chain, the one that covers its root says why.
-            causes.count() < 2 || quote(case, lead.lead(), End::First).reaches_root(),
+            causes.count() < 2 || unmasked(case, lead.lead(), End::First).reaches_root(),
             !pattern.routine,
         );
         let specific = (Reverse(links.breadth(draft.pattern)), lead.severity, lead.state, links.depth(draft.pattern));

@@ -11,15 +11,16 @@ use crate::{
         DEPENDENCIES,
         schema::dependencies::{Part, Waiting},
     },
+    decode::line::unquote::unquote,
     detect::documents::health::{Pod, Readiness},
     model::{
         glob::{self, Glob},
         id::{PatternId, StreamId},
         place::Place,
+        text::holds,
     },
     resolve::{
         case::Case,
-        quote,
         series::{End, PlacedSeries},
         sources::Source,
     },
@@ -80,15 +81,11 @@ impl Roles {
         }
     }
 
-    /// The series' last message and the parts that it waits for, if the pattern waits for any.
-    fn waited_for(&self, case: &Case, series: &PlacedSeries) -> (String, Vec<&'static Part>) {
-        if self.waits_for.is_empty() {
-            return Default::default();
-        }
-        let text = String::from_utf8(quote::decoded(case, series.sample(End::Last))).unwrap_or_default();
-        let is_said = |it: &Waiting| it.words.is_empty() || it.words.iter().any(|words| text.contains(words));
-        let parts = self.waits_for.iter().filter(|(_, waiting)| is_said(waiting)).map(|&(part, _)| part).collect();
-        (text, parts)
+    /// The parts that the series' last message waits for.
+    fn waited_for(&self, series: &PlacedSeries) -> impl Iterator<Item = &'static Part> {
+        let text = &series.sample(End::Last).text;
+        let is_said = |it: &Waiting| it.words.is_empty() || it.words.iter().any(|words| holds(text, words));
+        self.waits_for.iter().filter(move |(_, waiting)| is_said(waiting)).map(|&(part, _)| part)
     }
 }
 
@@ -145,8 +142,7 @@ impl Structure {
         }
         let operated = parts_of_operator(series).filter(|_| roles.shows_operator_down);
         things.extend(operated.map(|part| Thing::Part(&part.name)));
-        let (_, waited_for) = roles.waited_for(case, series);
-        things.extend(waited_for.into_iter().filter_map(|part| for_client(part, series)));
+        things.extend(roles.waited_for(series).filter_map(|part| for_client(part, series)));
         things
     }
 
@@ -168,13 +164,13 @@ impl Structure {
         things.extend(named.flat_map(|(_, list)| list.split(", ")).filter_map(named_thing));
         let operated = parts_of_operator(series).filter(|_| roles.is_of_operator);
         things.extend(operated.flat_map(awaiting));
-        let (text, waited_for) = roles.waited_for(case, series);
-        for part in waited_for {
+        for part in roles.waited_for(series) {
             things.extend(for_client(part, series));
             if !part.per_node {
                 things.extend(awaiting(part));
                 continue;
             }
+            let text = String::from_utf8(unquote(&series.sample(End::Last).text).into()).unwrap_or_default();
             let words =
                 text.split(|c: char| !c.is_alphanumeric() && !"-.".contains(c)).map(|it| it.trim_end_matches('.'));
             let named = words.filter_map(|word| Some(*case.cluster.nodes.get_key_value(word)?.0));

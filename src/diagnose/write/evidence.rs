@@ -3,13 +3,12 @@
 use crate::{
     aggregate::tally::Sample,
     catalogue::language::pattern::Block,
-    detect::excerpt::Excerpt,
     diagnose::judge::conditions,
     model::{id::PatternId, place::Place, stamp::moment, text::named},
     report::Evidence,
     resolve::{
         case::Case,
-        quote::{self, quote},
+        quote,
         series::{End, PlacedSeries},
     },
 };
@@ -59,7 +58,7 @@ pub fn at_time(case: &Case, placed: &PlacedSeries, time: i64) -> Evidence {
 
 /// The series' record at that end.
 pub fn show(case: &Case, placed: &PlacedSeries, end: End) -> Evidence {
-    let (sample, Excerpt { text, found, .. }) = (placed.sample(end), quote(case, placed, end));
+    let (sample, (text, found)) = (placed.sample(end), quote::shown(case, placed, end));
     let text = String::from_utf8_lossy(&text);
     let [before, after] = quote::context(case, sample);
     Evidence {
