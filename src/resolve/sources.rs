@@ -30,6 +30,11 @@ impl Source {
         let stream = (is_anonymous(&place.host) && place.pod.is_empty()).then_some(file.machine);
         Self { place, stream }
     }
+
+    /// The host that it is on, as a source of its own.
+    pub fn node(&self) -> Self {
+        Self { place: Place { host: self.place.host.clone(), ..Place::default() }, stream: None }
+    }
 }
 
 /// One of those who write to a source.

@@ -45,7 +45,7 @@ fn in_loose_logs_a_routine_error_is_a_warning_only_once_its_host_has_long_outliv
 
 #[test]
 fn what_goes_on_ranks_above_a_routine_error_that_fell_silent() {
-    let report = cluster::scan(&ROUTINE, &exported(45, &(at(1, "n1", JAM) + &by("other", 60, "n1", STALL)))[1..]);
+    let report = cluster::scan(&ROUTINE, &exported(45, &(at(33, "n1", JAM) + &by("other", 60, "n1", STALL)))[1..]);
     assert_eq!(report.alarms().map(|it| &*it.id).collect::<Vec<_>>(), ["a/stall", "a/jam"]);
 }
 

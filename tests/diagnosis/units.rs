@@ -7,7 +7,8 @@ use dejabug::{
 };
 
 use crate::{
-    logs::{JAM, OIL, STALL, pattern},
+    cluster::{self, sosreport},
+    logs::{JAM, OIL, STALL, by, chatter, pattern, time},
     support::{BUILTIN, catalogue, dejabug, finding, ids, scan},
 };
 
@@ -82,7 +83,7 @@ fn what_a_kubelet_says_of_one_pod_does_not_explain_another() {
 fn what_goes_on_comes_before_what_has_ceased() {
     let patterns = catalogue(&[("a/jam", &pattern("severity = 'critical'", JAM)), ("a/stall", &pattern("", STALL))]);
     let order = |last: u32| {
-        let said = |at: u32| line(at, "gadget", if at % 20 == 0 && at <= last { JAM } else { STALL });
+        let said = |at: u32| line(at, "gadget", if at.is_multiple_of(20) && at <= last { JAM } else { STALL });
         ids(&scan(&patterns, journal((1..30).map(|at| said(at * 10)).collect(), 300))).join(" ")
     };
     assert_eq!(order(100), "a/stall a/jam");
@@ -175,4 +176,39 @@ fn an_old_pasted_event_is_past_if_its_pod_is_not_among_those_listed() {
     };
     assert!(!alarms("50m", "shop"));
     assert!(alarms("2m", "shop") && alarms("50m", "bank"));
+}
+
+#[test]
+fn a_routine_error_that_came_twice_is_a_warning_once_its_host_has_gone_on() {
+    let alarms = |end| {
+        let burst = |minute| by("gadgetd", minute, "n1", OIL);
+        let log =
+            chatter(0..1, "n1").repeat(200) + &burst(1) + &chatter(1..41, "n1") + &burst(41) + &chatter(41..end, "n1");
+        finding(&scan(&catalogue(&[("a/oil", &pattern("routine = true", OIL))]), log), "a/oil").alarm
+    };
+    assert!(!alarms(60) && alarms(45));
+}
+
+/// A sosreport whose one container logs the jam at these minutes, beside a host's program that logs for an hour.
+fn with_container(minutes: &[u32], last_line: Option<u32>, program: &str) -> Report {
+    let cri = |minute, message| format!("{}.000000000Z stderr F {message}\n", time(minute));
+    let log = minutes.iter().map(|&minute| cri(minute, JAM)).chain(last_line.map(|minute| cri(minute, "served")));
+    let host = (0..60).map(|minute| by(program, minute, "n1", "synced")).collect();
+    let [marker, messages] = sosreport("var/log/messages", host);
+    let container = ("var/log/pods/shop_web-0_1/web/0.log".into(), log.collect());
+    let name = ("sos_commands/host/hostname".into(), "n1\n".into());
+    cluster::scan(&catalogue(&[("a/jam", &pattern("", JAM))]), &[messages, marker, name, container])
+}
+
+#[test]
+fn retries_that_ceased_in_a_quiet_container_are_a_warning_while_its_kubelet_logs_on() {
+    let alarms = |minutes, program| finding(&with_container(minutes, None, program), "a/jam").alarm;
+    assert!(!alarms(&[1, 2, 3, 4, 5], "kubelet"));
+    assert!(alarms(&[1, 2, 3, 4, 5], "cron"), "nothing would tell of its crashing");
+    assert!(alarms(&[5], "kubelet") && alarms(&[51, 52, 53, 54, 55], "kubelet"));
+}
+
+#[test]
+fn one_late_line_shows_that_a_container_logged_on() {
+    assert!(!finding(&with_container(&[1, 2], Some(50), "cron"), "a/jam").alarm);
 }

@@ -8,10 +8,14 @@ use super::{
 };
 use crate::{
     aggregate::ansible::attempt::TaskResult,
+    data::PROGRAMS,
     model::{duration::span, id::PatternId, stamp::DAY},
     report::{Kind, Severity, State},
-    resolve::{case::Case, series::PlacedSeries},
+    resolve::{case::Case, count, series::PlacedSeries, sources::Writer},
 };
+
+/// What was logged so often would be logged again if it still failed.
+const RETRIED: u64 = 5;
 
 /// How the series of one instance were left behind, if all that are not past were.
 pub fn reason<'a>(
@@ -31,7 +35,10 @@ pub fn reason<'a>(
         let rest: Vec<&PlacedSeries> = series.iter().copied().filter(|placed| of_one(placed).is_none()).collect();
         rest.is_empty() || state::judge(case, Some(pattern), &rest).0 == State::Past
     });
-    of_each.or_else(|| (state == State::Unknown).then(|| of_host(case, pattern, series))?)
+    of_each.or_else(|| {
+        (state == State::Unknown)
+            .then(|| of_host(case, pattern, series).or_else(|| of_container(case, pattern, series)))?
+    })
 }
 
 /// By a later boot of its host, by its units, or by its age. What has stopped stays stopped, so that takes longer.
@@ -62,6 +69,24 @@ fn of_host(case: &Case, id: PatternId, series: &[&PlacedSeries]) -> Option<Strin
     }
     let is_old = age > if logged.is_fatal { 7 * DAY } else { DAY };
     is_old.then(|| format!("the host's logs go on for {} without it", span(age)))
+}
+
+/// For a container that has fallen silent while its kubelet, which would tell of its crashing, logs on.
+fn of_container(case: &Case, id: PatternId, series: &[&PlacedSeries]) -> Option<String> {
+    let pattern = case.catalogue.pattern(id);
+    let logged = Logged::new(case, Some(pattern), series);
+    let (latest, place) = (logged.latest, logged.latest.place());
+    let was_retried = count::distinct(series).count >= RETRIED;
+    let is_unlisted =
+        !place.container.is_empty() && latest.tallied.object.is_none() && case.cluster.pod(place).is_none();
+    if !is_unlisted || logged.is_fatal || pattern.kind != Kind::Fault || !was_retried {
+        return None;
+    }
+    let node = case.sources.get(&latest.source.node())?;
+    let names = PROGRAMS.run_pods.iter().flat_map(|unit| program_names(unit));
+    let silence = names.filter_map(|name| node.last_heard(Writer::Program(&name))).max()? - latest.last?;
+    (silence > logged.long_enough.max(QUIET))
+        .then(|| format!("the container has stopped retrying, and its node logs on for {}", span(silence)))
 }
 
 /// Whether the bundle lists the failed units, and none of them runs the program that logged the series.

@@ -4,14 +4,7 @@ use super::{
     logged::{Logged, QUIET},
     programs::runs_pods,
 };
-use crate::{
-    model::place::Place,
-    resolve::{
-        count,
-        series::PlacedSeries,
-        sources::{Source, Writer},
-    },
-};
+use crate::resolve::{count, series::PlacedSeries, sources::Writer};
 
 /// Clients try again sooner than this, unless they have shown a longer back-off.
 pub const RETRY: i64 = 120;
@@ -23,9 +16,8 @@ impl Logged<'_> {
         let Some((last, now)) = self.latest.last.zip(case.now(self.latest)) else { return false };
         let writer = Writer::new(&tallied.program, tallied.clock, source, case.file_of(self.latest));
         let went_on = case.sources.get(source).and_then(|it| it.last_heard(writer)) > Some(last);
-        let node = Source { place: Place { host: source.place.host.clone(), ..Place::default() }, stream: None };
-        let is_watched =
-            !source.place.container.is_empty() && case.sources.get(&node).and_then(|it| it.end()) > Some(last + RETRY);
+        let is_watched = !source.place.container.is_empty()
+            && case.sources.get(&source.node()).and_then(|it| it.end()) > Some(last + RETRY);
         let is_still_up = case.cluster.is_ready_node(&source.place) && runs_pods(&tallied.program);
         let has_ceased = now - last > RETRY.max(self.long_enough) || case.has_later_run(self.latest);
         has_ceased

@@ -70,11 +70,11 @@ fn is_outlived(case: &Case, instance: &Instance) -> bool {
     instance.series.iter().all(is_over) && logged.is_outlived() || is_background(case, &logged, instance)
 }
 
-/// Whether a host has logged it now and then for days, as a server does of those who probe it.
+/// Whether a host logs it only now and then: for days, as a server does of those who probe it, or not for long.
 fn is_background(case: &Case, logged: &Logged, instance: &Instance) -> bool {
     let is_chronic = instance.first().zip(instance.last()).is_some_and(|(first, last)| last - first > DAY);
     !case.tally.is_paste
-        && is_chronic
+        && (is_chronic || logged.has_host_gone_on())
         && logged.is_between_strays()
         && instance.series.iter().all(|it| it.tallied.object.is_none() && it.attempt.is_none())
         && !case.is_from_cluster(logged.latest)
