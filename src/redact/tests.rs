@@ -1,5 +1,5 @@
 use super::{Redactor, find::forms};
-use crate::data::PRIVATE;
+use crate::data::{OBJECTS, PRIVATE};
 
 /// Made-up values, put together here so that no scanner takes the examples for real ones.
 fn fakes() -> [(&'static str, String); 6] {
@@ -57,4 +57,12 @@ fn a_form_is_found_however_it_is_escaped() {
         wrong.extend(spellings.into_iter().filter(|text| leaks(text) && !minds_quotes(text)));
     }
     assert_eq!(wrong, [""; 0]);
+}
+
+#[test]
+fn what_a_plain_report_masks_by_its_name_is_hidden_too() {
+    let forms = ["start failed: xNAME=<SECRET> now", r#"sent {"xNAME": "<SECRET>"}"#, "run --x-NAME=<SECRET> now"];
+    let texts =
+        OBJECTS.secrets.key_endings.iter().flat_map(|name| forms.map(|form| filled(&form.replace("NAME", name))));
+    assert_eq!(texts.filter(|text| leaks(text)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -214,6 +214,6 @@ impl<'a> Cluster<'a> {
 }
 
 /// A pod's name without its random end, which is the same for its replicas.
-fn stem(pod: &str) -> &str {
+pub(super) fn stem(pod: &str) -> &str {
     pod.rsplit_once('-').filter(|(_, end)| end.len() == 5).map_or(pod, |(stem, _)| stem)
 }

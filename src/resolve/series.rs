@@ -25,6 +25,14 @@ pub enum End {
     Last,
 }
 
+/// A pod that a record names.
+#[derive(PartialEq)]
+pub struct NamedPod {
+    /// Empty if the record does not say.
+    pub namespace: String,
+    pub name: String,
+}
+
 /// A series, placed and in UTC.
 pub struct PlacedSeries<'a> {
     /// As the scan left it.
@@ -41,7 +49,7 @@ pub struct PlacedSeries<'a> {
     pub samples: [(&'a Sample, Option<i64>); 2],
     /// No error or match stands below it in its log.
     pub is_last_trouble: bool,
-    pub(super) pods: OnceLock<Vec<String>>,
+    pub(super) pods: OnceLock<Vec<NamedPod>>,
 }
 
 impl<'a> PlacedSeries<'a> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use dejabug::{
     Catalogue, Report,
     report::{
-        State::{Active, Past, Unknown},
+        State::Active,
         Verdict::{self, Alarm, Inconclusive},
     },
 };
@@ -72,15 +72,15 @@ fn a_programs_fault_in_a_boot_that_ended_is_a_warning() {
 }
 
 #[test]
-fn a_unit_is_back_once_it_has_spoken_again_and_systemd_tells_of_no_new_failure() {
-    let state = |later: String, end: u32| {
-        let log = by("systemd", 1, "n1", FAILED) + &later + &bustle(end - 1..end + 1);
-        finding(&scan(&BUILTIN, log), "outcome/unit-failed").state
-    };
+fn a_failed_unit_is_a_warning_once_it_has_spoken_again_and_systemd_tells_of_no_new_failure() {
+    let after = |later: String, end| verdict(&BUILTIN, &(by("systemd", 1, "n1", FAILED) + &later), end);
     let back = || at(2, "n1", "listening");
-    assert_eq!([state(back(), 60), state(back(), 8)], [Past, Active]);
-    assert_eq!(state(back() + &by("systemd", 3, "n1", FAILED), 60), Unknown, "it failed again");
-    assert_eq!(state(at(1, "n1", "giving up"), 60), Unknown, "those are its last words");
+    assert_eq!([after(back(), 60), after(back(), 8)], [Inconclusive, Alarm]);
+    assert_eq!(after(back() + &by("systemd", 3, "n1", FAILED), 60), Alarm, "it failed again");
+    assert_eq!(after(at(1, "n1", "giving up"), 60), Alarm, "those are its last words");
+    let session = by("systemd", 1, "n1", "vsftpd.service: Failed with result 'exit-code'.")
+        + &by("vsftpd", 2, "n1", "session closed");
+    assert_eq!(verdict(&BUILTIN, &session, 60), Alarm, "a session outlives its server");
 }
 
 #[test]
@@ -113,6 +113,8 @@ fn a_line_with_no_time_is_a_warning_once_it_is_buried_in_one_of_a_hosts_logs() {
     assert_eq!([verdict("", "log/apt/term.log", 60), verdict("", "log/apt/term.log.2", 0)], [Inconclusive; 2]);
     assert_eq!(verdict("", "log/apt/term.log", 5), Alarm, "it is among the last lines");
     assert_eq!(verdict("", "install/term.log", 60), Alarm, "it is no host's log");
+    let beside = [("app.log".into(), format!("{JAM}\n{}", "waiting\n".repeat(60))), ("messages".into(), bustle(0..2))];
+    assert_eq!(cluster::scan(&jam(""), &beside).verdict, Alarm, "someone put the two together");
     assert_eq!(verdict("severity = 'critical'", "log/apt/term.log", 60), Alarm);
 }
 

@@ -85,7 +85,7 @@ fn three_runs_later_a_failure_is_a_warning_if_the_last_went_well() {
     let runs = |count: u32, host| (2..2 + count).map(|minute| run(minute, "Tear down", host, None)).collect::<String>();
     assert_left_behind("Set up", runs(3, "n1"), "n1 has only passed other plays");
     assert_eq!(state_after("Set up", runs(2, "n1")), Active);
-    assert_left_behind("Set up", runs(3, "n2"), "n1 was never tried again");
+    assert_eq!(outcome_after("Set up", runs(3, "n2")).0, Alarm, "they share neither its host nor its play");
     assert_eq!(state_after("Set up", runs(3, "n1") + &run(9, "Tear down", "n2", Some(STALL))), Active);
     let again = run(9, "Set up", "n1", Some(JAM)).replace("step 9", "step 1");
     assert_eq!(outcome_after("Set up", runs(3, "n1") + &again).0, Alarm);

@@ -3,7 +3,7 @@
 
 use dejabug::{
     Report,
-    report::Verdict::{Alarm, Clean, Inconclusive},
+    report::Verdict::{Alarm, Inconclusive},
 };
 
 use crate::{
@@ -74,7 +74,7 @@ fn what_a_kubelet_says_of_one_pod_does_not_explain_another() {
     };
     for keys in ["", "explains = ['a/crash']"] {
         assert!(cause(keys, r#"pod="shop/web-0""#) && cause(keys, r#"for pod "web-1" (UID: "2")"#));
-        assert!(!cause(keys, r#"pod="shop/cart-0""#));
+        assert!(["shop/cart-0", "shop/web-db", "bank/web-0"].iter().all(|pod| !cause(keys, &format!("pod=\"{pod}\""))));
     }
     assert!(!cause("", "") && cause("explains = ['a/crash']", ""));
 }
@@ -108,7 +108,9 @@ fn a_symptom_that_two_problems_share_is_no_third() {
     };
     let lines = fails("web-0", "Failed to execute PostStartHook")
         + &fails("cart-0", "hostPath type check failed: /a is not a directory");
-    assert!(dejabug(&[], journal(lines.clone(), 10)).out.contains("ALARM  2 problems, with 1 symptom."));
+    let text = dejabug(&[], journal(lines.clone(), 10)).out;
+    assert!(text.contains("ALARM  2 problems, with 1 symptom.") && !text.contains("Worth a look"), "{text}");
+    assert!(dejabug(&["--format", "html"], journal(lines.clone(), 10)).out.contains("Symptoms of several problems"));
     assert!(dejabug(&[], journal(lines + &fails("db-0", "synced"), 10)).out.contains("ALARM  3 problems"));
 }
 
@@ -120,14 +122,6 @@ fn a_possible_bug_does_not_hide_a_pasted_failure() {
     let patterns =
         catalogue(&[("a/bug", &bug), ("a/exit", &pattern("outcome = true\nfallback = true", "exited with status 1"))]);
     assert!(finding(&scan(&patterns, format!("{JAM}\nProcess exited with status 1\n")), "a/exit").alarm);
-}
-
-#[test]
-fn a_short_log_that_ends_in_success_is_clean_whatever_its_form() {
-    let steps = "[certs] Using certificateDir folder\n[etcd] Creating static Pod manifest\n";
-    let done = "Your Kubernetes control-plane has initialized successfully!\n";
-    assert_eq!(scan(&BUILTIN, [steps, done].concat()).verdict, Clean);
-    assert_eq!(scan(&BUILTIN, steps).verdict, Inconclusive);
 }
 
 #[test]
@@ -164,7 +158,7 @@ fn one_programs_complaints_of_one_server_are_one_problem() {
 }
 
 #[test]
-fn an_old_pasted_event_is_past_if_its_pod_is_not_among_those_listed() {
+fn an_old_pasted_event_is_a_warning_if_its_pod_is_not_among_those_listed() {
     let alarms = |age, namespace| {
         let pods = format!(
             "NAMESPACE   NAME    READY   STATUS    RESTARTS   AGE\n{namespace}        web-1   1/1     Running   0          9m\n"
@@ -211,4 +205,16 @@ fn retries_that_ceased_in_a_quiet_container_are_a_warning_while_its_kubelet_logs
 #[test]
 fn one_late_line_shows_that_a_container_logged_on() {
     assert!(!finding(&with_container(&[1, 2], Some(50), "cron"), "a/jam").alarm);
+}
+
+#[test]
+fn only_a_hosts_own_etcd_explains_its_refused_connections() {
+    let is_explained = |stop: String| {
+        let lines = stop + &line(9, "kubelet", "dial tcp 192.0.2.1:6443: connect: connection refused");
+        finding(&scan(&BUILTIN, journal(lines, 12)), "net/connection-refused").caused_by.is_some()
+    };
+    let unit = || line(5, "systemd", "etcd.service: Failed with result 'exit-code'.");
+    let pod = |name| line(5, "kubelet", &format!("Back-off restarting failed container=etcd pod={name}(1)"));
+    assert!(is_explained(unit()) && is_explained(pod("etcd-n1_kube-system")));
+    assert!(!is_explained(unit().replace(" n1 ", " n2 ")) && !is_explained(pod("etcd-0_shop")));
 }

@@ -8,7 +8,9 @@ use crate::{
 const SECRET: &str = "Zq7neverShown";
 
 /// `@@` stands for the secret.
-const IN_A_LINE: [&str; 9] = [
+const IN_A_LINE: [&str; 11] = [
+    "run --client-secret=0f8f-@@ now",
+    "with keydata=@@",
     "env DB_PASSWORD=@@ gadgetd",
     "mount -o ro,password=@@ /a",
     "oc login --token @@ -v",

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Advice {
-    pub names: Vec<String>,
     pub trackers: Vec<(String, String, String)>,
     pub signs: Vec<Sign>,
     pub words: BTreeMap<Platform, Vec<String>>,

@@ -10,6 +10,7 @@ use crate::model::glob::Glob;
 pub struct Dependencies {
     pub operator_unwell: Vec<Glob>,
     pub operator_down: Vec<Glob>,
+    pub control_plane: Vec<String>,
     #[serde(rename = "part")]
     pub parts: Vec<Part>,
 }

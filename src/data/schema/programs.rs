@@ -12,6 +12,7 @@ use crate::model::glob::Glob;
 pub struct Programs {
     pub never_stop: Vec<String>,
     pub supervisor: String,
+    pub leave_children: Vec<String>,
     pub run_pods: Vec<String>,
     pub about_pods: Vec<String>,
     pub dispensable: Vec<Glob>,

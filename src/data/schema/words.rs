@@ -13,6 +13,7 @@ pub struct Words {
     pub setting: String,
     pub logs_command: String,
     pub unready: Vec<String>,
+    pub subjects: Vec<String>,
     pub constant: Vec<String>,
     pub naming: Vec<String>,
     pub plain: Vec<String>,

@@ -2,8 +2,6 @@
 
 use super::instance::{DraftFinding, Instance};
 use crate::{
-    catalogue::Purpose,
-    data::{FACTS, schema::facts::FactRule},
     report::{Confidence, Kind, Severity, State},
     resolve::case::Case,
 };
@@ -27,13 +25,8 @@ pub fn suffice(case: &Case, drafts: &[DraftFinding]) -> bool {
     let heeded = || drafts.iter().filter(|draft| draft.suppressed_by.is_none());
     let mut instances = heeded().flat_map(|draft| &draft.instances);
     let lines: u64 = case.tally.streams.iter().map(|stream| stream.lines).sum();
-    let has_success = || {
-        let is_final = |at: usize| FACTS.messages[at].of.is_empty();
-        let mut purposes = case.series.iter().filter_map(|it| case.purpose(it));
-        purposes.any(|it| matches!(it, Purpose::FactRule { tells: FactRule::Success, at } if is_final(at)))
-    };
-    // What a pattern calls harmless is recognised, and so is a program's word of success, whatever stands around it.
-    let is_known = !is_paste || case.tally.unrecognised * STRAY_LINES <= lines || !drafts.is_empty() || has_success();
+    // What a pattern calls harmless is recognised, whatever stands around it.
+    let is_known = !is_paste || case.tally.unrecognised * STRAY_LINES <= lines || !drafts.is_empty();
     // Sound settings alone do not show a host to be well.
     is_known && case.has_records() && !case.tally.is_partial && !instances.any(may_be_it) && !heeded().any(is_down)
 }

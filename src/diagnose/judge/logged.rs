@@ -13,6 +13,8 @@ use crate::{
 pub const QUIET: i64 = 600;
 /// Events closer than this are one burst.
 pub const BURST: i64 = 60;
+/// systemd tells of an exit in several lines, all within so many seconds of the program's last.
+pub const EXIT: i64 = 2;
 /// A controller waits no longer than this before it tries again.
 const LONGEST_BACK_OFF: i64 = 1000;
 /// A cluster keeps its events for so long, so they show a longer pause only if it was switched off.

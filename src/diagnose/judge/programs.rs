@@ -1,6 +1,14 @@
 //! Units and the programs that they run, as `data/programs.toml` has them.
 
-use crate::{catalogue::language::pattern::Pattern, data::PROGRAMS, model::glob, resolve::series::PlacedSeries};
+use crate::{
+    catalogue::language::pattern::Pattern,
+    data::PROGRAMS,
+    model::glob,
+    resolve::{
+        series::PlacedSeries,
+        sources::{SourceActivity, Writer},
+    },
+};
 
 /// The names that a unit's program may log under: `docker.service` as `dockerd-current`.
 pub fn program_names(unit: &str) -> impl Iterator<Item = String> {
@@ -8,6 +16,12 @@ pub fn program_names(unit: &str) -> impl Iterator<Item = String> {
     let aliases = PROGRAMS.aliases.get(unit).into_iter().flatten().cloned();
     let shortened = PROGRAMS.dropped_prefixes.iter().filter_map(|prefix| unit.strip_prefix(prefix));
     with_ending.chain(aliases).chain(shortened.map(str::to_owned))
+}
+
+/// When a unit's program last logged, unless that is no sign of its running.
+pub fn heard_again(source: &SourceActivity, unit: &str) -> Option<i64> {
+    let names = program_names(unit).filter(|_| !PROGRAMS.leave_children.iter().any(|it| it == unit));
+    names.filter_map(|name| source.last_heard(Writer::Program(&name))).max()
 }
 
 /// Whether the program runs for as long as its host does.

@@ -1,8 +1,8 @@
 //! What it means that a message has not come again, by who logged on.
 
 use super::{
-    logged::{BURST, Judgement, Logged, QUIET},
-    programs::{never_stops, program_names},
+    logged::{BURST, EXIT, Judgement, Logged, QUIET},
+    programs::{heard_again, never_stops, program_names},
 };
 use crate::{
     data::PROGRAMS,
@@ -34,9 +34,7 @@ impl Logged<'_> {
             }
         };
         let silence = went_on.unwrap_or(last) - last;
-        if silence <= QUIET && self.is_running_again(last, silence) {
-            (State::Past, format!("{program} was started again, and its host has not told of another stop"))
-        } else if silence <= QUIET {
+        if silence <= QUIET {
             (State::Unknown, format!("{program} logged little or nothing after it"))
         } else if silence <= self.long_enough {
             (State::Unknown, format!("not seen for {}, but it has paused as long before", span(silence)))
@@ -45,13 +43,13 @@ impl Logged<'_> {
         }
     }
 
-    /// Whether a program that stopped spoke again so much later, and its host would have told if it had stopped anew.
-    fn is_running_again(&self, stopped: i64, spoke_after: i64) -> bool {
+    /// The program that stopped, if it spoke again and its host would have told of another stop.
+    pub fn running_again(&self) -> Option<&str> {
+        let (source, stopped) = self.case.sources.get(&self.latest.source).zip(self.latest.last)?;
         // systemd reports an exit once it is over, while a program takes a while to wind up after its own fatal error.
-        let last_gasp = if self.named_program().is_some() { 2 } else { BURST };
-        let Some(source) = self.case.sources.get(&self.latest.source) else { return false };
+        let (program, last_gasp) = self.named_program().map_or((&*self.latest.tallied.program, BURST), |it| (it, EXIT));
+        let spoke = heard_again(source, program).filter(|&time| time > stopped + last_gasp)?;
         let is_supervised = source.last_heard(Writer::Program(&PROGRAMS.supervisor)) >= Some(stopped);
-        let went_on = source.end().map_or(0, |end| end - stopped - spoke_after);
-        self.is_fatal && is_supervised && spoke_after > last_gasp && went_on > QUIET.max(self.long_enough)
+        (self.is_fatal && is_supervised && source.end()? - spoke > QUIET.max(self.long_enough)).then_some(program)
     }
 }

@@ -17,16 +17,10 @@ impl Logged<'_> {
     /// For a log with no times, where only what is Ready shows that it is over.
     pub fn by_lines(&self) -> Option<Judgement> {
         let (cluster, tallied) = (&self.case.cluster, self.latest.tallied);
-        if let Some(age) = tallied.age.filter(|&age| age > QUIET.max(self.long_enough)) {
-            let is_listed = || !self.subject.pod.is_empty() && cluster.has_pods_in(&self.subject.namespace);
-            let fate = match cluster.readiness(&self.subject) {
-                Some(Readiness::Well) => Some("what it is about is Ready"),
-                None if is_listed() => Some("its pod is no longer listed"),
-                _ => None,
-            };
-            if let Some(fate) = fate {
-                return Some((State::Past, format!("the event is {} old, and {fate}", span(age))));
-            }
+        if let Some(age) = tallied.age.filter(|&age| age > QUIET)
+            && cluster.readiness(&self.subject) == Some(Readiness::Well)
+        {
+            return Some((State::Past, format!("the event is {} old, and what it is about is Ready", span(age))));
         }
         if self.subject.pod.is_empty() || self.subject != *self.latest.place() {
             return None;

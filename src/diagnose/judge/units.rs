@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{logged::BURST, programs::program_names};
+use super::{
+    logged::{BURST, EXIT},
+    programs::{heard_again, program_names},
+};
 use crate::{
     catalogue::{
         Purpose,
@@ -10,15 +13,9 @@ use crate::{
     },
     model::duration::span,
     report::Severity,
-    resolve::{
-        case::Case,
-        series::PlacedSeries,
-        sources::{Source, Writer},
-    },
+    resolve::{case::Case, series::PlacedSeries, sources::Source},
 };
 
-/// systemd tells of an exit in several lines, all within so many seconds of the program's last.
-const EXIT: i64 = 2;
 /// A run has broken out of a loop once it has lasted for so many of its turns.
 const TURNS: i64 = 3;
 
@@ -70,7 +67,7 @@ impl<'a> Units<'a> {
         }
         let turn = failures.last_chunk().map(|[before, last]| last - before).filter(|&turn| turn <= BURST)?;
         let source = case.sources.get(&placed.source)?;
-        let heard = program_names(name).filter_map(|it| source.last_heard(Writer::Program(&it))).max()?;
+        let heard = heard_again(source, name)?;
         let (ended, end) = ended.zip(source.end())?;
         (heard > ended + EXIT && end - ended >= BURST.max(TURNS * turn))
             .then(|| format!("{name} kept failing to start, and has now been running for {}", span(end - ended)))

@@ -13,7 +13,7 @@ use crate::{
         judge::{
             instance::{DraftFinding, Instance},
             logged::Logged,
-            programs::never_stops,
+            programs::{is_own_log, never_stops},
         },
         settings::Settings,
     },
@@ -25,6 +25,8 @@ use crate::{
 
 /// So few records are no retries.
 const STRAY: u64 = 2;
+/// A copy of a host's logs holds so many. Fewer were picked out, unless their folder's name says otherwise.
+const MANY_LOGS: usize = 10;
 /// About the longest that the collector of a host's bundle runs.
 const COLLECTING: i64 = 600;
 
@@ -85,7 +87,8 @@ fn is_buried(case: &Case, pattern: &Pattern, instance: &Instance) -> bool {
     let is_below_much = |&placed: &&PlacedSeries| {
         let (file, tallied) = (case.file_of(placed), placed.tallied);
         let has_gone_on = || {
-            file.stream.lines > tallied.last.line + LAST_LINES
+            (is_own_log(placed.path) || case.tally.streams.len() >= MANY_LOGS)
+                && file.stream.lines > tallied.last.line + LAST_LINES
                 && Logged::new(case, None, &[placed]).is_overdue_by_lines()
         };
         placed.last.is_none()

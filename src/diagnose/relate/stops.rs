@@ -3,7 +3,7 @@
 use crate::{
     catalogue::language::pattern::{Pattern, Reach},
     diagnose::judge::programs::{is_own_log, never_stops, program_names},
-    resolve::{case::Case, index::Key, series::PlacedSeries},
+    resolve::{case::Case, index::Key, series::PlacedSeries, subjects::workload},
 };
 
 /// A program's last errors before it stopped.
@@ -75,12 +75,8 @@ pub fn is_pasted_from_another_pod(case: &Case, cause: &PlacedSeries, outcome: &P
 /// Whether the cause is about one pod or its replicas, and the symptom about others. A kubelet tells of all its pods.
 pub fn is_about_other_pods(cause: &PlacedSeries, symptom: &PlacedSeries) -> bool {
     let [pod, more @ ..] = cause.pods() else { return false };
-    let is_replica = |other: &String| workload(other) == workload(pod);
+    let is_replica = |other| pod.is_like(other);
     more.iter().all(is_replica) && !symptom.pods().is_empty() && !symptom.pods().iter().any(is_replica)
-}
-
-fn workload(pod: &str) -> &str {
-    pod.rsplit_once('-').map_or(pod, |(stem, _)| stem)
 }
 
 /// Whether the one was logged by the program that the other says has stopped, shortly before.
@@ -122,8 +118,8 @@ fn is_beside_the_point(case: &Case, cause: &PlacedSeries, outcome: &PlacedSeries
     }
     match cause.pods() {
         // A container stops for a reason of its own, unless someone pasted the two together.
-        [] => !case.tally.is_paste && outcome.tallied.key.starts_with(&outcome.pods()[0]),
-        named => !named.iter().any(|pod| outcome.pods().iter().any(|it| workload(it) == workload(pod))),
+        [] => !case.tally.is_paste && outcome.tallied.key.starts_with(&outcome.pods()[0].name),
+        named => !named.iter().any(|pod| outcome.pods().iter().any(|it| it.is_like(pod))),
     }
 }
 

@@ -125,9 +125,10 @@ impl Structure {
             let mut waiting = parts_of_pod(pod).flat_map(|part| &part.waiting);
             waiting.any(|it| ids().any(|id| glob::any_matches(&it.patterns, id)))
         };
-        let stopped = stopped_program(roles, series);
-        let of_program = DEPENDENCIES.parts.iter().filter(|part| part.programs.iter().any(|it| it == stopped));
-        for part in roles.shows_down.iter().copied().chain(of_program) {
+        // Other hosts may have servers of their own, or belong to another cluster.
+        let stopped = parts_of_program(stopped_program(roles, series)).filter(|_| is_of_control_plane(series));
+        things.extend(stopped.map(|part| Thing::PartOnNode(&part.name, &place.host)));
+        for part in &roles.shows_down {
             if !part.per_node {
                 things.push(Thing::Part(&part.name));
                 continue;
@@ -167,7 +168,10 @@ impl Structure {
         for part in roles.waited_for(series) {
             things.extend(for_client(part, series));
             if !part.per_node {
-                things.extend(awaiting(part));
+                let here = |thing| {
+                    if let Thing::Part(name) = thing { Some(Thing::PartOnNode(name, &place.host)) } else { None }
+                };
+                things.extend(awaiting(part).into_iter().filter_map(here).chain(awaiting(part)));
                 continue;
             }
             let text = String::from_utf8(unquote(&series.sample(End::Last).text).into()).unwrap_or_default();
@@ -184,6 +188,19 @@ impl Structure {
 fn for_client<'a>(part: &'static Part, series: &'a PlacedSeries) -> Option<Thing<'a>> {
     (!part.programs.is_empty() && series.tallied.object.is_none() && series.attempt.is_none())
         .then_some(Thing::PartForClient(&part.name, &series.source, &series.tallied.program))
+}
+
+fn parts_of_program(name: &str) -> impl Iterator<Item = &'static Part> {
+    DEPENDENCIES.parts.iter().filter(move |part| part.programs.iter().any(|it| it == name))
+}
+
+/// Whether the series is of no pod that a user runs, who may have an etcd too.
+fn is_of_control_plane(series: &PlacedSeries) -> bool {
+    let namespace = match series.place().namespace.as_str() {
+        "" => series.pods().first().map_or("", |pod| &pod.namespace),
+        own => own,
+    };
+    namespace.is_empty() || DEPENDENCIES.control_plane.iter().any(|it| it == namespace)
 }
 
 /// The unit or container that the series shows to have stopped, or nothing.

@@ -6,6 +6,8 @@ use crate::report::{Finding, Instance, Kind, Report, State, titles};
 /// The findings that stand under no other, by how much attention they need.
 pub struct Outline<'a> {
     pub alarms: Vec<&'a Finding>,
+    /// Alarms that several problems explain between them. Each is listed in part beneath those.
+    pub shared: Vec<&'a Finding>,
     pub notable: Vec<&'a Finding>,
     pub quiet: Vec<&'a Finding>,
     /// What to read first. Nothing is put forward under a healthy status unless it alarms.
@@ -16,9 +18,10 @@ impl<'a> Outline<'a> {
     /// Sorts the findings of a report.
     pub fn new(report: &'a Report) -> Self {
         let (alarms, rest): (Vec<_>, Vec<_>) = topmost(report).partition(|root| is_problem(report, root));
+        let (shared, rest): (Vec<_>, Vec<_>) = rest.into_iter().partition(|root| leads_to_alarm(report, root));
         let (notable, quiet): (Vec<_>, Vec<_>) = rest.into_iter().partition(|root| is_notable(root));
         let lead = alarms.first().or(notable.first().filter(|_| report.healthy.is_none())).copied();
-        Self { alarms, notable, quiet, lead }
+        Self { alarms, shared, notable, quiet, lead }
     }
 }
 
