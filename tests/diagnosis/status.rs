@@ -2,7 +2,7 @@
 
 use dejabug::{
     Catalogue, Report, Scanner,
-    report::{Severity, State},
+    report::{Severity, State, Verdict},
 };
 use serde_json::json;
 
@@ -99,4 +99,13 @@ fn the_clusters_version_may_lag_some_minutes_behind_its_operators() {
     assert!(is_failing(&[("dns", "False", 20), ("shop", "True", 58)]));
     assert!(is_failing(&[("dns", "True", 20), ("shop", "True", 30)]), "it should have noticed by now");
     assert!(is_failing(&[("shop", "True", 58)]) && is_failing(&[]), "dns was not collected");
+}
+
+#[test]
+fn a_routine_event_that_still_comes_keeps_a_well_cluster_from_being_clean() {
+    let verdict = |minute| {
+        let files = [cluster::running("web-0", true, 0), cluster::event("web-0", minute, JAM)];
+        cluster::gather(&catalogue(&[("a/jam", &pattern("routine = true", JAM))]), &files).verdict
+    };
+    assert_eq!([verdict(59), verdict(5)], [Verdict::Inconclusive, Verdict::Clean]);
 }

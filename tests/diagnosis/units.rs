@@ -218,3 +218,14 @@ fn only_a_hosts_own_etcd_explains_its_refused_connections() {
     assert!(is_explained(unit()) && is_explained(pod("etcd-n1_kube-system")));
     assert!(!is_explained(unit().replace(" n1 ", " n2 ")) && !is_explained(pod("etcd-0_shop")));
 }
+
+#[test]
+fn a_pasted_event_that_has_ceased_comes_after_a_fresh_one() {
+    let patterns = catalogue(&[("a/jam", &pattern("severity = 'critical'", JAM)), ("a/stall", &pattern("", STALL))]);
+    let first = |age| {
+        let rows =
+            format!("{age}   Warning   Jammed   pod/web-0   {JAM}\n9s   Warning   Stalled   pod/web-1   {STALL}\n");
+        ids(&scan(&patterns, format!("LAST SEEN   TYPE      REASON   OBJECT    MESSAGE\n{rows}")))[0].to_owned()
+    };
+    assert_eq!([first("8m"), first("1m")], ["a/stall", "a/jam"]);
+}

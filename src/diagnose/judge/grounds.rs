@@ -9,13 +9,14 @@ use crate::{
 /// A prompt or a heading does not make a paste unknown; more than one line in so many does.
 const STRAY_LINES: u64 = 4;
 
-/// A possible bug is never clean, nor is a failure that is only a warning. A paste was picked out
-/// because something is wrong, which may also be a warning, a line of unknown form, or a part that it does not show.
+/// A possible bug is never clean, nor is a failure that is only a warning, nor an event that still comes. A paste was picked
+/// out because something is wrong, which may also be a warning, a line of unknown form, or a part that it does not show.
 pub fn suffice(case: &Case, drafts: &[DraftFinding]) -> bool {
     let is_paste = case.tally.is_paste;
     let may_be_it = |it: &Instance| {
         let is_weak = it.assessment.confidence == Confidence::Possible || is_paste && it.severity == Severity::Warning;
-        (is_weak || it.is_excused) && it.kind != Kind::Noise && it.state != State::Past
+        let goes_on = it.is_routine && it.state == State::Active && it.lead().tallied.object.is_some();
+        (is_weak || it.is_excused || goes_on) && it.kind != Kind::Noise && it.state != State::Past
     };
     // Something is down, though that alone is no reason for alarm.
     let is_down = |draft: &DraftFinding| {

@@ -2,7 +2,10 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use super::urgency::{Urgency, bystanders};
+use super::{
+    structure::shows_part_down,
+    urgency::{Urgency, bystanders},
+};
 use crate::{
     diagnose::judge::instance::{DraftFinding, Instance},
     report::{Confidence, Kind, Severity, State},
@@ -90,9 +93,14 @@ pub fn by_cause<'a>(case: &Case, drafts: Vec<DraftFinding<'a>>) -> Vec<DraftFind
     }
     let utmost = urgencies.iter().copied().max();
     let bystanders = bystanders(case, &drafts, &chains, &urgencies);
+    let is_routine = |at: usize| case.catalogue.pattern(drafts[at].pattern).routine;
+    // Retries that go on may be all that is left of what has ceased.
+    let is_fault = |&at: &usize| !is_routine(at) || shows_part_down(case.catalogue, drafts[at].pattern);
+    let utmost_fault = chains.iter().map(|chain| chain[0]).filter(is_fault).map(|at| urgencies[at]).max();
     let is_minor = |at: usize| {
-        let may_be_over = case.catalogue.pattern(drafts[at].pattern).routine || urgencies[at] == Urgency::Ceased;
-        may_be_over && Some(urgencies[at]) < utmost || bystanders[at]
+        is_routine(at) && Some(urgencies[at]) < utmost
+            || urgencies[at] == Urgency::Ceased && Some(Urgency::Ceased) < utmost_fault
+            || bystanders[at]
     };
     // Of earlier runs, the latest comes first.
     let earlier_run = |at: usize| {

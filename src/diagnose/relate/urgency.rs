@@ -10,7 +10,7 @@ use crate::{
         retries::RETRY,
     },
     report::{Kind, Severity, State},
-    resolve::case::Case,
+    resolve::{case::Case, count::SPELL_PAUSE},
 };
 
 /// How sure it is that an alarm still stands.
@@ -18,7 +18,7 @@ use crate::{
 pub enum Urgency {
     NoAlarm,
     Silent,
-    /// It kept coming, and has now been absent for longer than ever before.
+    /// It kept coming, and has now been absent for longer than ever before, or than an event's back-off.
     Ceased,
     Active,
     InStatus,
@@ -29,9 +29,9 @@ impl Urgency {
     pub fn of(case: &Case, draft: &DraftFinding) -> Self {
         let of_alarm = |it: &Instance| match it.state {
             _ if it.lead().tallied.holds_at_collection => Self::InStatus,
+            _ if has_ceased(case, it) => Self::Ceased,
             // With no times, nothing shows that it fell silent.
             State::Unknown if it.last().is_some() => Self::Silent,
-            _ if has_ceased(case, it) => Self::Ceased,
             _ => Self::Active,
         };
         draft.instances.iter().filter(|it| it.is_alarm).map(of_alarm).max().unwrap_or(Self::NoAlarm)
@@ -51,7 +51,10 @@ fn has_ceased(case: &Case, instance: &Instance) -> bool {
             || it.attempt.is_some()
             || it.tallied.patterns.iter().any(|&it| case.catalogue.pattern(it).fatal)
     });
-    !is_stop && longest_pause(instance).zip(silence).is_some_and(|(pause, silence)| silence > RETRY.max(pause * 3 / 2))
+    let are_old_events = instance.series.iter().all(|it| it.tallied.age > Some(SPELL_PAUSE));
+    are_old_events
+        || !is_stop
+            && longest_pause(instance).zip(silence).is_some_and(|(pause, silence)| silence > RETRY.max(pause * 3 / 2))
 }
 
 /// For each draft, whether it is a fault that brought nothing down, while something else is down: for a known reason,
@@ -69,7 +72,10 @@ pub fn bystanders(case: &Case, drafts: &[DraftFinding], chains: &[Vec<usize>], u
         stops().filter(|&at| chains[at].len() > 1 && says_why(chains[at][0])).map(|at| urgencies[at]).max()
     };
     let explained = [false, true].map(explained);
-    let is_any_active = stops().any(|at| urgencies[at] >= Urgency::Active && !pattern(at).instance.is_empty());
+    // Retries would come sooner.
+    let is_stray = |at: usize| pattern(at).routine && longest_pause(&drafts[at].instances[0]) > Some(RETRY);
+    let is_any_steady =
+        (0..drafts.len()).any(|at| drafts[at].is_alarm() && urgencies[at] >= Urgency::Active && !is_stray(at));
     let is_any_in_status = stops().any(|at| urgencies[at] == Urgency::InStatus);
     let is_bystander = |at: usize| {
         let lead = &drafts[at].instances[0];
@@ -78,14 +84,12 @@ pub fn bystanders(case: &Case, drafts: &[DraftFinding], chains: &[Vec<usize>], u
             && !shows_part_down(case.catalogue, drafts[at].pattern);
         let is_ansibles = lead.lead().attempt.is_some() || is_ansible_error(&lead.lead().tallied.last.text);
         let is_logged = urgencies[at] < Urgency::InStatus && !is_ansibles;
-        // Retries would come sooner.
-        let is_stray = pattern(at).routine && longest_pause(lead) > Some(RETRY);
         !case.tally.is_paste
             && is_slight
             && is_logged
             && !culprits.contains(&drafts[at].pattern)
             && (explained[usize::from(pattern(at).routine)] >= Some(urgencies[at])
-                || is_any_active && is_stray
+                || is_any_steady && is_stray(at)
                 || is_any_in_status && case.cluster.is_nothing_amiss_at(lead.lead().place()))
     };
     (0..drafts.len()).map(is_bystander).collect()
